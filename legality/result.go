@@ -1,0 +1,130 @@
+package legality
+
+// A Verdict says whether a loop may run in vector lanes.
+type Verdict string
+
+// The verdicts. Doubt never gives Legal.
+const (
+	Legal       Verdict = "legal"
+	Illegal     Verdict = "illegal"     // lanes could change the result
+	Unsupported Verdict = "unsupported" // a form that is not analysed
+)
+
+// A Result is the verdict on one loop and what it rests on.
+type Result struct {
+	Verdict Verdict `json:"verdict"`
+	// MaxSafeLanes bounds VF × UF; nil means that no dependence limits it.
+	MaxSafeLanes  *int           `json:"max_safe_lanes"`
+	RuntimeChecks []RuntimeCheck `json:"runtime_checks"` // never nil
+	Refusal       *Refusal       `json:"refusal,omitempty"`
+	TripCount     TripCount      `json:"trip_count"`
+	Inductions    []Induction    `json:"inductions,omitempty"`
+	Reductions    []Reduction    `json:"reductions,omitempty"`
+	Recurrences   []Recurrence   `json:"recurrences,omitempty"`
+	Accesses      []Access       `json:"accesses,omitempty"`
+	Conditionals  []Conditional  `json:"conditionals,omitempty"`
+	EarlyExit     bool           `json:"early_exit,omitempty"`
+}
+
+// A Location is a place in the user's source, or zero without debug information.
+type Location struct {
+	File      string `json:"file,omitempty"`
+	Directory string `json:"directory,omitempty"` // what a relative File starts from
+	Line      int    `json:"line,omitempty"`
+	Column    int    `json:"column,omitempty"`
+}
+
+// An Instruction identifies one IR instruction to a reader.
+type Instruction struct {
+	Text   string   `json:"text"` // without its metadata
+	Source Location `json:"source,omitzero"`
+}
+
+// A Code names a reason for refusal. Codes are stable.
+type Code string
+
+// A Refusal says why a loop is not legal.
+type Refusal struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	// Instructions holds the culprit, or both accesses of a dependence.
+	Instructions []Instruction `json:"instructions,omitempty"`
+	Distance     *int64        `json:"distance,omitempty"` // of a dependence, in iterations
+}
+
+// A CheckKind is a kind of condition that is tested before the vector loop runs.
+type CheckKind string
+
+// The kinds of runtime check.
+const (
+	Overlap CheckKind = "overlap"
+	Stride  CheckKind = "stride"
+	NoWrap  CheckKind = "no-wrap"
+)
+
+// A RuntimeCheck is one condition that a legal verdict rests on.
+type RuntimeCheck struct {
+	Kind      CheckKind `json:"kind"`
+	Condition string    `json:"condition"`
+	Values    []string  `json:"values,omitempty"` // the base pointers or strides, as named in the IR
+}
+
+// TripCount is what the IR says of the number of iterations. Zero means unknown.
+type TripCount struct {
+	Expression string `json:"expression,omitempty"`
+	Exact      int64  `json:"exact,omitempty"`
+	Max        int64  `json:"max,omitempty"`
+	Estimate   int64  `json:"estimate,omitempty"` // from branch weights
+}
+
+// An Induction is a value that advances by a fixed step.
+type Induction struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+	Step string `json:"step"`
+}
+
+// A ReductionKind names how a reduction combines its values.
+type ReductionKind string
+
+// A Reduction folds a value from every iteration into one.
+type Reduction struct {
+	Name    string        `json:"name"`
+	Kind    ReductionKind `json:"kind"`
+	Type    string        `json:"type"`
+	Ordered bool          `json:"ordered,omitempty"` // strict floating point: lanes are added in turn
+}
+
+// A Recurrence is a delayed copy of a value from an earlier iteration.
+type Recurrence struct {
+	Name  string `json:"name"`
+	Order int    `json:"order"`
+}
+
+// A Pattern says how an address moves from one iteration to the next.
+type Pattern string
+
+// The access patterns.
+const (
+	Consecutive Pattern = "consecutive"
+	Reverse     Pattern = "reverse"
+	Uniform     Pattern = "uniform"
+	Strided     Pattern = "strided"
+	Irregular   Pattern = "irregular"
+)
+
+// An Access is a load or a store.
+type Access struct {
+	Instruction
+	Store   bool    `json:"store,omitempty"`
+	Pattern Pattern `json:"pattern"`
+	Stride  int64   `json:"stride,omitempty"` // in elements, when constant
+	Masked  bool    `json:"masked,omitempty"`
+}
+
+// A Conditional is a block that only some iterations run.
+type Conditional struct {
+	Block      string        `json:"block"`
+	Speculated int           `json:"speculated"`        // instructions that may run in every lane
+	Guarded    []Instruction `json:"guarded,omitempty"` // those that may not
+}
