@@ -1,0 +1,213 @@
+// Package facts holds what legality has proved about one innermost loop, as working data over the IR.
+//
+// It decides nothing. Recipes are built from it, and a test can run the widened loop from it alone.
+package facts
+
+import (
+	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/scev"
+)
+
+// Options are assumptions that the IR does not state.
+type Options struct {
+	// Restrict takes pointer arguments, and pointers loaded before the loop, to name distinct objects.
+	Restrict bool
+	Reassoc  bool // floating-point arithmetic may be reassociated
+	NoErrno  bool // libm functions do not write errno
+	// HasVectorForm reports whether a vector library covers a libm function. It may be nil.
+	HasVectorForm func(name string) bool
+}
+
+// A Loop is everything known of one innermost loop. When Legal is false it still holds Insts, Trip,
+// Hints, Accesses, Calls and the phis that were recognised, as far as the loop's shape allows.
+type Loop struct {
+	IR    *ir.Loop
+	Latch *ir.Block // nil when there are several
+	Legal bool
+	// Insts holds every instruction but debug intrinsics, terminators included, in the order in which
+	// a widened loop runs them. Header phis come first. Every user of a recurrence's phi follows the
+	// recurrence's Previous, so Insts may leave block order; loads, stores and calls with effects keep
+	// their order among themselves. Interleave groups are not applied to it.
+	Insts []*ir.Value
+	Hints Hints
+	Trip  Trip
+
+	Inductions  []*Induction
+	Primary     *Induction // the widest integer induction from 0 by 1, or nil
+	Reductions  []*Reduction
+	Recurrences []*Recurrence
+	// LiveOuts are the instructions used after the loop, in block order.
+	LiveOuts []*ir.Value
+
+	Accesses []*Access // in the order of Insts
+	// Groups may be used or not, each on its own, at any legal width.
+	Groups []*Group
+	Calls  []*Call
+
+	// Conditional lists the blocks that not every iteration runs, in block order.
+	Conditional []*ir.Block
+	Exits       []Exit
+	// NeedsScalarEpilogue: a countable exit is not at the latch, so the iteration that leaves (number
+	// Trip.Backedges) must run in the scalar loop. Vector lanes then never take a countable exit.
+	NeedsScalarEpilogue bool
+	// CanFoldTail: lanes beyond the trip count can be masked off. Every access then needs a mask.
+	CanFoldTail bool
+
+	// MaxSafeLanes bounds VF × UF. Zero means no bound; otherwise it is at least 2, and need not be a
+	// power of two.
+	MaxSafeLanes int
+	// Dependences holds the loop-carried dependences of known distance: for each access, the nearest
+	// few in each direction.
+	Dependences []Dependence
+	Checks      Checks
+
+	// StrictFP: a floating-point reduction or induction may not be reassociated, so a hint that lets
+	// LLVM reorder would change the result.
+	StrictFP bool
+	Features Feature
+
+	// Table backs Info and IsConditional.
+	Table *Table
+}
+
+// A Table holds per-instruction facts by dense id. The innermost loops of a function share one.
+type Table struct {
+	Insts       []*Info // by ir.Value.ID
+	Conditional []bool  // by ir.Block.ID
+}
+
+// Info is what is known of one instruction. Pointers are nil where they do not apply.
+type Info struct {
+	Index      int32       // in Loop.Insts
+	Induction  *Induction  // of its phi, its update and its casts
+	Reduction  *Reduction  // of its phi, its chain and its stores
+	Recurrence *Recurrence // of its phi
+	Access     *Access
+	Call       *Call
+	// Expr describes an integer or a pointer, under the loop's checks.
+	Expr *scev.Expr
+	// Invariant: it has the same value in every iteration. A load counts if its address is invariant
+	// and no store of the loop can reach it.
+	Invariant bool
+	// Guarded: it is in a conditional block and may not run in lanes that skip the block.
+	Guarded bool
+	// MayTrap: a division or remainder whose divisor is not known to be safe in a masked-off lane.
+	MayTrap bool
+	// Free: it produces no code: a marker such as assume or lifetime, or a value that only feeds one.
+	// A widened loop may skip it.
+	Free    bool
+	LiveOut bool
+}
+
+var outside Info
+
+// Contains reports whether v is an instruction of the loop.
+func (l *Loop) Contains(v *ir.Value) bool { return v.Block != nil && v.Block.Loop == l.IR }
+
+// Info returns the facts of v, never nil; they are zero for a value from outside the loop. Callers
+// must not change them.
+func (l *Loop) Info(v *ir.Value) *Info {
+	if !l.Contains(v) || l.Table.Insts[v.ID] == nil {
+		return &outside
+	}
+	return l.Table.Insts[v.ID]
+}
+
+// IsInvariant reports whether v, from inside the loop or not, is the same in every iteration.
+func (l *Loop) IsInvariant(v *ir.Value) bool { return !l.Contains(v) || l.Info(v).Invariant }
+
+// IsConditional reports whether some iterations skip b, a block of the loop.
+func (l *Loop) IsConditional(b *ir.Block) bool { return l.Table.Conditional[b.ID] }
+
+// EarlyExit returns the exit whose iteration cannot be counted in advance, or nil.
+func (l *Loop) EarlyExit() *Exit {
+	for i := range l.Exits {
+		if l.Exits[i].Backedges == nil {
+			return &l.Exits[i]
+		}
+	}
+	return nil
+}
+
+// Trip is what is known of the number of times the header runs. Zero means unknown.
+type Trip struct {
+	// Backedges is the trip count less one, unsigned, under the loop's checks; nil when unknown. With
+	// an early exit it is an upper bound.
+	Backedges *scev.Expr
+	Exact     int64
+	Max       int64
+	Estimate  int64 // from branch weights or llvm.loop.estimated_trip_count
+	Multiple  int64 // a known divisor of the trip count, at least 1
+}
+
+// An Exit is a block that can leave the loop.
+type Exit struct {
+	Block *ir.Block
+	// Backedges counts the iterations before the one that leaves here. It is nil for an early exit:
+	// a legal loop with one has no side effects, and all its loads are readable up to Trip.Backedges.
+	Backedges *scev.Expr
+}
+
+// A Switch is a hint that is on, off or absent.
+type Switch uint8
+
+// The states of a Switch.
+const (
+	Unset Switch = iota
+	On
+	Off
+)
+
+// Hints is the loop's metadata as written, valid or not. Zero means absent.
+type Hints struct {
+	Vectorize        Switch // llvm.loop.vectorize.enable
+	Width            int
+	Scalable         Switch
+	Interleave       int
+	Predicate        Switch
+	IsVectorized     bool
+	UnrollDisabled   bool // llvm.loop.unroll.disable, which LLVM reads as UF 1
+	DisableNonforced bool
+	MustProgress     bool
+	Parallel         bool // every access is in one of llvm.loop.parallel_accesses
+}
+
+// A Feature is a set of things that a verdict relied on.
+type Feature uint64
+
+// The features.
+const (
+	FloatInduction       Feature = 1 << iota
+	NoIntegerInduction           // neither an integer nor a pointer induction
+	OrderedReduction             // strict floating point, added lane by lane
+	ComplexOrdered               // an ordered reduction with several additions, or a conditional one
+	GuardedMinMax                // a min or max that only some iterations apply
+	MixedReduction               // a chain that mixes operations or forms in another unusual way
+	FindLastValue                // keeps the last selected value, which is not an induction
+	UnboundedFind                // find-first or find-last over an induction that leaves no spare sentinel
+	ArgMinMax                    // the position of a minimum or maximum
+	InvariantStore               // a store to an invariant address
+	RecurrenceHoisting           // a recurrence's Previous moved up
+	RecurrenceReordering         // a recurrence needed a load or a conditional instruction to move
+	MultipleExits                // several countable exits, or one that is not the latch
+	EarlyExit                    // an exit that depends on loaded data
+	ComplexEarlyExit             // one that is not right before the latch, or comes with carried values
+	SwitchBranch                 // a switch inside the loop
+	ExitingSwitch                // a switch that leaves the loop
+	ForkedPointer                // an address chosen between several by a select or a phi
+	ParallelAccesses             // independence comes from llvm.access.group
+	IrregularOutput              // a store to an irregular address that may repeat
+	FineDependence               // a dependence test between unequal strides, sizes or directions
+	BoundedIrregular             // an overlap check bounds an irregular address by its index's range
+	SameObjectCheck              // an overlap check between two parts of one object
+	PredicatedLiveOut            // a value used after the loop, in a loop with no-wrap or stride checks
+	StructCall                   // a call that returns a struct
+	ScalarCall                   // a call without effects that has no vector form, run once per lane
+	VectorLibrary                // Options.HasVectorForm
+	AssumedRestrict              // Options.Restrict
+	AssumedReassoc               // Options.Reassoc
+	AssumedNoErrno               // Options.NoErrno
+)
+
+// Has reports whether f holds any feature of g.
+func (f Feature) Has(g Feature) bool { return f&g != 0 }
