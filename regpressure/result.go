@@ -32,6 +32,18 @@ type Usage struct {
 // A CapKind is a reason to limit the interleave count.
 type CapKind string
 
+// The kinds of cap.
+const (
+	CapRegisters  CapKind = "registers"   // more parts would not fit in some register class
+	CapTarget     CapKind = "target"      // the target's own maximum
+	CapTripCount  CapKind = "trip-count"  // a known or estimated count leaves too few steps
+	CapLoopCost   CapKind = "loop-cost"   // the body is large enough to hide the loop's overhead
+	CapDependence CapKind = "dependence"  // a dependence distance bounds the lanes
+	CapTail       CapKind = "tail"        // the tail is folded, or may not exist
+	CapEarlyExit  CapKind = "early-exit"  // the loop can leave early
+	CapScalarLoop CapKind = "scalar-loop" // at VF 1: branches, runtime checks or the kind of reduction
+)
+
 // A Cap is one limit on the interleave count.
 type Cap struct {
 	Kind CapKind `json:"kind"`
