@@ -1,0 +1,62 @@
+package vplan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vplan/vplan/costs"
+	"github.com/vplan/vplan/targets"
+)
+
+// Options say what to plan for. The zero value plans every loop for the CPU that its function names.
+type Options struct {
+	// Targets replace the CPU named in the IR. Each loop gets one plan per target, in this order.
+	Targets []*targets.Target
+	// Functions limits planning to these functions, named as in the IR.
+	Functions []string
+	// TripCount is the expected number of iterations where the IR does not fix it.
+	// It never alters the prediction of LLVM's own choice.
+	TripCount int64
+	// MaxRegisterBits caps the register width that a plan may ask for; zero means no cap.
+	MaxRegisterBits int
+	// VectorLibrary is the library that the program will be linked with.
+	VectorLibrary costs.VectorLibrary
+	// Assume plans as if the source made these promises.
+	Assume Assumptions
+	// Detail adds recipes, live values and speedup curves to every candidate.
+	Detail bool
+	// Stats counts the look-ups in each target.
+	Stats bool
+	// Jobs bounds how many functions are planned at once; zero means one per CPU.
+	Jobs int
+}
+
+// Assumptions are promises that the IR does not make. A plan that rests on one holds only once the
+// source is changed to make it, so it is never offered as a hint.
+type Assumptions struct {
+	Restrict    bool // distinct pointer arguments do not overlap
+	Reassociate bool // floating point may be reordered, and has no NaNs or signed zeros in min and max
+	NoErrno     bool // libm does not write errno
+}
+
+// narrowestRegister is the least width of a vector register on any target.
+const narrowestRegister = 128
+
+func (o *Options) validate() error {
+	switch {
+	case slices.ContainsFunc(o.Targets, func(t *targets.Target) bool { return t == nil || len(t.Views()) == 0 }):
+		return errors.New("a target is nil, or did not come from targets.Load")
+	case o.TripCount < 0:
+		return fmt.Errorf("the trip count is %d, but cannot be negative", o.TripCount)
+	case o.MaxRegisterBits != 0 && o.MaxRegisterBits < narrowestRegister:
+		return fmt.Errorf("the cap on register width is %d bits, but vector registers start at %d", o.MaxRegisterBits, narrowestRegister)
+	case o.Jobs < 0:
+		return fmt.Errorf("the number of jobs is %d, but cannot be negative", o.Jobs)
+	}
+	switch o.VectorLibrary {
+	case "", costs.Libmvec, costs.SLEEF, costs.ArmPL, costs.SVML:
+		return nil
+	}
+	return fmt.Errorf("unknown vector library %q: choose libmvec, sleef, armpl or svml", o.VectorLibrary)
+}
