@@ -1,0 +1,212 @@
+package main
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vplan/vplan/internal/render"
+	"github.com/vplan/vplan/internal/suggest"
+	"github.com/vplan/vplan/legality"
+	"github.com/vplan/vplan/vplan"
+)
+
+// listedLoops is how many loops an error message offers.
+const listedLoops = 12
+
+// A selection picks loops by --function and --loop. A loop must match both flags, if both are given,
+// and any one value of each.
+type selection struct {
+	functions, loops []string
+}
+
+func (s *selection) register(cmd *cobra.Command) {
+	// Not lists by commas, which C++ names hold.
+	cmd.Flags().StringArrayVarP(&s.functions, "function", "f", nil, "only the loops of function `NAME`; * matches any text")
+	cmd.Flags().StringArrayVarP(&s.loops, "loop", "l", nil, "only this `LOOP`: an id such as saxpy#1, a function, or file:line")
+	cmd.RegisterFlagCompletionFunc("function", cobra.NoFileCompletions)
+	cmd.RegisterFlagCompletionFunc("loop", cobra.NoFileCompletions)
+}
+
+func (s *selection) given() bool { return len(s.functions)+len(s.loops) > 0 }
+
+// apply returns the selected loops, in order. A value that matches nothing is an error.
+func (s *selection) apply(loops []vplan.Loop) ([]vplan.Loop, error) {
+	loops, err := keepMatches(loops, "--function", s.functions, functionMatchers)
+	if err != nil {
+		return nil, err
+	}
+	return keepMatches(loops, "--loop", s.loops, loopMatchers)
+}
+
+type matcher func(*vplan.Loop) bool
+
+// keepMatches tries each value's matchers from the strictest, and stops at the first that finds a loop.
+func keepMatches(loops []vplan.Loop, flag string, values []string, matchers func(string) []matcher) ([]vplan.Loop, error) {
+	if len(values) == 0 {
+		return loops, nil
+	}
+	keep := make([]bool, len(loops))
+	for _, value := range values {
+		found := slices.ContainsFunc(matchers(value), func(matches matcher) (some bool) {
+			for i := range loops {
+				if matches(&loops[i]) {
+					keep[i], some = true, true
+				}
+			}
+			return some
+		})
+		if !found {
+			return nil, noMatch(loops, flag, value)
+		}
+	}
+	var kept []vplan.Loop
+	for i := range loops {
+		if keep[i] {
+			kept = append(kept, loops[i])
+		}
+	}
+	return kept, nil
+}
+
+func functionMatchers(name string) []matcher {
+	name = strings.Trim(strings.TrimPrefix(name, "@"), `"`)
+	return []matcher{
+		func(l *vplan.Loop) bool { return l.Function == name || l.Name == name || idName(l.ID) == name },
+		func(l *vplan.Loop) bool { return strings.HasSuffix("::"+bareName(l.Name), "::"+name) },
+		func(l *vplan.Loop) bool { return matchesPattern(name, l.Name) || matchesPattern(name, l.Function) },
+	}
+}
+
+func loopMatchers(value string) []matcher {
+	matchers := []matcher{func(l *vplan.Loop) bool { return l.ID == value || l.File+":"+l.ID == value }}
+	if file, line, ok := parsePlace(value); ok {
+		at := func(place legality.Location) bool { return place.Line == line && isFile(place, file) }
+		return append(matchers,
+			func(l *vplan.Loop) bool { return at(l.Source) },
+			func(l *vplan.Loop) bool { // a line of the body
+				refusal := l.Legality.Refusal
+				return slices.ContainsFunc(l.Legality.Accesses, func(a legality.Access) bool { return at(a.Source) }) ||
+					refusal != nil && slices.ContainsFunc(refusal.Instructions, func(i legality.Instruction) bool { return at(i.Source) })
+			})
+	}
+	name := idName(value)
+	for _, inFunction := range functionMatchers(name) {
+		matchers = append(matchers, func(l *vplan.Loop) bool { return strings.HasSuffix(l.ID, value[len(name):]) && inFunction(l) })
+	}
+	return append(matchers, func(l *vplan.Loop) bool { return matchesPattern(value, l.ID) })
+}
+
+// idName returns an id without its "#N".
+func idName(id string) string {
+	if name, ok := strings.CutSuffix(strings.TrimRight(id, "0123456789"), "#"); ok {
+		return name
+	}
+	return id
+}
+
+// bareName drops a demangled name's return type, template arguments and parameters.
+func bareName(name string) string {
+	var bare strings.Builder
+	depth := 0
+	for _, r := range name {
+		switch {
+		case r == '<' || r == '(':
+			depth++
+		case r == '>' || r == ')':
+			depth = max(0, depth-1)
+		case depth == 0:
+			bare.WriteRune(r)
+		}
+	}
+	text := strings.TrimSuffix(bare.String(), " const")
+	return text[strings.LastIndexByte(text, ' ')+1:]
+}
+
+// matchesPattern lets * stand for any text, and … too, so that a name that a table has cut can be pasted.
+func matchesPattern(pattern, text string) bool {
+	parts := strings.Split(strings.ReplaceAll(pattern, "…", "*"), "*")
+	text, ok := strings.CutPrefix(text, parts[0])
+	if !ok || len(parts) == 1 {
+		return ok && text == ""
+	}
+	for _, part := range parts[1 : len(parts)-1] {
+		if _, text, ok = strings.Cut(text, part); !ok {
+			return false
+		}
+	}
+	return strings.HasSuffix(text, parts[len(parts)-1])
+}
+
+// parsePlace reads file:line, or file:line:column as compilers print it.
+func parsePlace(value string) (file string, line int, ok bool) {
+	file = value
+	for range 2 {
+		colon := strings.LastIndexByte(file, ':')
+		number, err := strconv.Atoi(file[colon+1:])
+		if colon < 0 || err != nil {
+			break
+		}
+		file, line, ok = file[:colon], number, true
+	}
+	return file, line, ok
+}
+
+// isFile reports whether a location's path ends in the given one.
+func isFile(place legality.Location, file string) bool {
+	clean := func(name string) string { return path.Clean("/" + strings.ReplaceAll(name, `\`, "/")) }
+	return strings.HasSuffix(clean(place.File), clean(file)) || strings.HasSuffix(clean(place.Directory+"/"+place.File), clean(file))
+}
+
+func noMatch(loops []vplan.Loop, flag, value string) error {
+	problem := fmt.Sprintf("%s %s matches no loop", flag, value)
+	if len(loops) == 0 {
+		return fmt.Errorf("%s: the input has none", problem)
+	}
+	if file, line, ok := parsePlace(value); ok {
+		if !slices.ContainsFunc(loops, func(l vplan.Loop) bool { return l.Source.Line > 0 }) {
+			return fmt.Errorf("%s: the IR has no source lines; compile with -g, or name one of these:%s", problem, listLoops(loops))
+		}
+		near := slices.DeleteFunc(slices.Clone(loops), func(l vplan.Loop) bool { return !isFile(l.Source, file) })
+		distance := func(l vplan.Loop) int { return max(l.Source.Line-line, line-l.Source.Line) }
+		slices.SortStableFunc(near, func(a, b vplan.Loop) int { return distance(a) - distance(b) })
+		if len(near) > 0 {
+			return fmt.Errorf("%s; the nearest are:%s", problem, listLoops(near[:min(len(near), 3)]))
+		}
+	}
+	name := idName(value)
+	if name != value {
+		if siblings, err := keepMatches(loops, flag, []string{name}, functionMatchers); err == nil {
+			return fmt.Errorf("%s; that function has:%s", problem, listLoops(siblings))
+		}
+	}
+	var names []string
+	for i := range loops {
+		names = append(names, bareName(loops[i].Name))
+	}
+	if hint := suggest.Hint(name, names); hint != "" {
+		return fmt.Errorf("%s%s", problem, hint)
+	}
+	return fmt.Errorf("%s; there are:%s", problem, listLoops(loops))
+}
+
+// listLoops gives one loop a line, spelled as --loop takes it.
+func listLoops(loops []vplan.Loop) string {
+	var text strings.Builder
+	severalFiles := loops[0].File != loops[len(loops)-1].File
+	for i := range loops[:min(len(loops), listedLoops)] {
+		name := loops[i].ID
+		if severalFiles {
+			name = loops[i].File + ":" + name
+		}
+		text.WriteString(strings.TrimRight("\n  "+render.Printable(name+"  "+render.Where(loops[i].Source)), " "))
+	}
+	if more := len(loops) - listedLoops; more > 0 {
+		fmt.Fprintf(&text, "\n  and %d more", more)
+	}
+	return text.String()
+}

@@ -1,0 +1,273 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vplan/vplan/costs"
+	"github.com/vplan/vplan/legality"
+	"github.com/vplan/vplan/regpressure"
+	"github.com/vplan/vplan/vplan"
+)
+
+// VF spells a vectorization factor: "8", or "4v" for vscale × 4.
+func VF(choice vplan.Choice) string {
+	if choice.Scalable {
+		return strconv.Itoa(choice.VF) + "v"
+	}
+	return strconv.Itoa(choice.VF)
+}
+
+// Shape spells VF and UF for a table: "8×4", or "scalar".
+func Shape(choice vplan.Choice) string {
+	if !isVector(choice) && choice.UF <= 1 {
+		return "scalar"
+	}
+	return fmt.Sprintf("%s×%d", VF(choice), choice.UF)
+}
+
+// Best returns the candidate that is the plan, or nil for a loop that was not priced.
+func Best(plan *vplan.Plan) *vplan.Candidate {
+	for i := range plan.Candidates {
+		if plan.Candidates[i].Best && len(plan.Candidates[i].Bounds) > 0 {
+			return &plan.Candidates[i]
+		}
+	}
+	return nil
+}
+
+// Where spells a location as "file.c:14", or "" without debug information.
+func Where(at legality.Location) string {
+	if at.File == "" || at.Line == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", path.Base(strings.ReplaceAll(at.File, `\`, "/")), at.Line)
+}
+
+// Count spells a number of things: "1 loop", "2 loops".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func isVector(choice vplan.Choice) bool { return choice.VF > 1 || choice.Scalable }
+
+func isLegal(loop *vplan.Loop) bool { return loop.Legality.Verdict == legality.Legal }
+
+func times(speedup float64) string { return fmt.Sprintf("%.1f×", speedup) }
+
+func fixed(value float64) string { return strconv.FormatFloat(value, 'f', 2, 64) }
+
+// amount spells a cost, which is most often whole.
+func amount(cost float64) string { return strconv.FormatFloat(math.Round(cost*100)/100, 'f', -1, 64) }
+
+func title(loop *vplan.Loop) string {
+	if where := Where(loop.Source); where != "" {
+		return fmt.Sprintf("%s (%s)", loop.ID, where)
+	}
+	return loop.ID
+}
+
+// sentence gives text a capital and a full stop, unless it starts with a name from the IR.
+func sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	if first, _, _ := strings.Cut(text, " "); strings.Trim(first, "abcdefghijklmnopqrstuvwxyz-,:'") == "" {
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	return strings.TrimSuffix(text, ".") + "."
+}
+
+// answer is the plan and LLVM's own choice, in one or two sentences.
+func answer(plan *vplan.Plan) string {
+	text := "stays scalar."
+	if Shape(plan.Choice) != "scalar" {
+		text = fmt.Sprintf("VF %s × UF %d, %s scalar.", VF(plan.Choice), plan.UF, times(plan.Speedup))
+	}
+	compiler := plan.Compiler.Choice
+	switch {
+	case compiler == plan.Choice:
+		return text + " LLVM picks the same."
+	case Shape(compiler) == "scalar":
+		return text + " LLVM leaves it scalar."
+	case Shape(compiler) == Shape(plan.Choice) && compiler.RegisterBits != plan.RegisterBits:
+		return text + fmt.Sprintf(" LLVM uses %d-bit registers (%s).", compiler.RegisterBits, times(compiler.Speedup))
+	default:
+		return text + fmt.Sprintf(" LLVM picks %s × %d (%s).", VF(compiler), compiler.UF, times(compiler.Speedup))
+	}
+}
+
+// verdict is the verdict with the refusal's code.
+func verdict(loop *vplan.Loop) string {
+	if refusal := loop.Legality.Refusal; refusal != nil {
+		return fmt.Sprintf("%s: %s", loop.Legality.Verdict, refusal.Code)
+	}
+	return string(loop.Legality.Verdict)
+}
+
+// facts lists what legality found in a legal loop.
+func facts(result *legality.Result) string {
+	var parts, names []string
+	list := func(noun string) {
+		if len(names) > 1 {
+			noun += "s"
+		}
+		if len(names) > 0 {
+			parts = append(parts, noun+" "+someOf(names, 4))
+		}
+		names = nil
+	}
+	for _, induction := range result.Inductions {
+		names = append(names, induction.Name)
+	}
+	list("induction")
+	for _, reduction := range result.Reductions {
+		kind := string(reduction.Kind)
+		if reduction.Ordered {
+			kind += ", in strict order"
+		}
+		names = append(names, fmt.Sprintf("%s (%s)", reduction.Name, kind))
+	}
+	list("reduction")
+	for _, recurrence := range result.Recurrences {
+		names = append(names, recurrence.Name)
+	}
+	list("recurrence")
+
+	switch trips := result.TripCount; {
+	case trips.Exact > 0:
+		parts = append(parts, Count(int(trips.Exact), "iteration"))
+	case trips.Max > 0 && trips.Max < math.MaxInt32: // more is only the range of the counter's type
+		parts = append(parts, "at most "+Count(int(trips.Max), "iteration"))
+	}
+	if result.EarlyExit {
+		parts = append(parts, "early exit")
+	}
+	masked := 0
+	for _, access := range result.Accesses {
+		if access.Masked {
+			masked++
+		}
+	}
+	parts = append(parts, countOrNone(masked, "mask"), countOrNone(len(result.RuntimeChecks), "runtime check"))
+	if result.MaxSafeLanes != nil {
+		parts = append(parts, "a dependence allows "+Count(*result.MaxSafeLanes, "lane"))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func countOrNone(n int, noun string) string {
+	if n == 0 {
+		return "no " + noun + "s"
+	}
+	return Count(n, noun)
+}
+
+func someOf(names []string, limit int) string {
+	if len(names) > limit+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
+	}
+	return strings.Join(names, ", ")
+}
+
+func boundName(candidate *vplan.Candidate) string {
+	if len(candidate.Bounds) == 0 {
+		return ""
+	}
+	return candidate.Bounds[0].Name
+}
+
+func marks(candidate *vplan.Candidate) string {
+	var words []string
+	if candidate.Best {
+		words = append(words, "best")
+	} else if candidate.NearTie {
+		words = append(words, "tie")
+	}
+	if candidate.Compiler {
+		words = append(words, "LLVM")
+	}
+	return strings.Join(words, " ")
+}
+
+// vectorRegisters is the demand at the candidate's UF against the supply.
+func vectorRegisters(candidate *vplan.Candidate) string {
+	for _, usage := range candidate.Registers.Classes {
+		if usage.Class == regpressure.Vector {
+			return fmt.Sprintf("%d/%d", usage.Peak*candidate.UF+usage.Invariants, usage.Available)
+		}
+	}
+	return ""
+}
+
+// kindOrder is the order in which kinds of lowering are listed and stacked: plain ones first.
+var kindOrder = [...]costs.Kind{
+	costs.Scalar, costs.Uniform, costs.Wide, costs.Intrinsic, costs.Reversed, costs.Interleaved,
+	costs.Masked, costs.Gather, costs.Call, costs.Scalarized, costs.Predicated,
+}
+
+func costByKind(summary *costs.Summary) string {
+	var parts []string
+	for _, kind := range kindOrder {
+		if cost := summary.ByKind[kind]; cost > 0 {
+			parts = append(parts, string(kind)+" "+amount(cost))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func requestLines(loop *vplan.Loop, request *vplan.Request) []string {
+	var lines []string
+	if request == nil {
+		return nil
+	}
+	if request.Pragma != "" {
+		lines = append(lines, request.Pragma)
+	}
+	if request.Attribute != "" {
+		lines = append(lines, request.Attribute+"  // on "+cut(loop.Name, 40, false))
+	}
+	if request.Flag != "" {
+		lines = append(lines, request.Flag+"  (a flag for the file)")
+	}
+	return lines
+}
+
+// Warning spells a warning with its place.
+func Warning(warning vplan.Warning) string {
+	switch {
+	case warning.Line > 0:
+		return fmt.Sprintf("%s:%d: %s", warning.File, warning.Line, warning.Message)
+	case warning.File != "":
+		return warning.File + ": " + warning.Message
+	default:
+		return warning.Message
+	}
+}
+
+func tailOf(choice vplan.Choice) string {
+	if Shape(choice) == "scalar" {
+		return ""
+	}
+	return string(choice.Tail)
+}
+
+// brief drops the words of an instruction that seldom bear on its cost, to leave room for its operands.
+func brief(instruction string) string {
+	instruction, _, _ = strings.Cut(instruction, ", align ")
+	words := slices.DeleteFunc(strings.Fields(instruction), func(word string) bool {
+		switch word {
+		case "tail", "noundef", "nonnull", "inbounds", "nuw", "nsw", "nusw", "nneg", "samesign":
+			return true
+		}
+		return false
+	})
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,346 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vplan/vplan/legality"
+	"github.com/vplan/vplan/vplan"
+)
+
+// fewPlans is how many plans fit a screen or two in full. More get one row each.
+const fewPlans = 3
+
+// A View says how much of a report to lay out.
+type View struct {
+	Open    bool // show each loop in full, however many there are
+	Verbose bool // add every access and runtime check, and the costs by kind
+	// Command spells a vplan command for one loop of the same input, to point the reader onwards.
+	Command func(name string, loop *vplan.Loop) string
+}
+
+// Plan lays out each loop's answer and candidates, or one row per loop when there are many.
+func Plan(report *vplan.Report, view View) *Document {
+	d := new(Document)
+	switch loops := report.Loops; {
+	case len(loops) == 0:
+		d.Paragraph(Plain, "No loops found.")
+	case view.Open || view.Verbose || len(loops) == 1 || len(loops)*len(loops[0].Plans) <= fewPlans:
+		text := sources{}
+		files := byFile(loops)
+		for _, loops := range files {
+			if len(files) > 1 {
+				d.Heading(Faint, "%s", loops[0].File)
+			}
+			for i := range loops {
+				d.loopInFull(&loops[i], view, text)
+			}
+		}
+	default:
+		d.summary(loops, view)
+	}
+	d.stats(report)
+	return d
+}
+
+// byFile splits loops, which are in file order, at each change of file.
+func byFile(loops []vplan.Loop) [][]vplan.Loop {
+	var files [][]vplan.Loop
+	for start, i := 0, 1; i <= len(loops); i++ {
+		if i == len(loops) || loops[i].File != loops[start].File {
+			files = append(files, loops[start:i])
+			start = i
+		}
+	}
+	return files
+}
+
+func (d *Document) loopInFull(loop *vplan.Loop, view View, text sources) {
+	if !isLegal(loop) {
+		d.refusal(loop, text)
+		d.pointTo(view, "explain", loop, "For what would make it vectorize:")
+		return
+	}
+	slow := false
+	for p := range loop.Plans {
+		plan := &loop.Plans[p]
+		d.Heading(planStyle(plan), "%s on %s: %s", title(loop), plan.Target, answer(plan))
+		if p == 0 {
+			d.Paragraph(Plain, "%s", facts(&loop.Legality))
+			if view.Verbose {
+				d.legalityEvidence(&loop.Legality)
+			}
+		}
+		d.candidates(plan)
+		if view.Verbose {
+			d.kinds(plan)
+		}
+		d.conclusion(loop, plan)
+		slow = slow || !isVector(plan.Choice)
+	}
+	if slow || len(loop.Legality.RuntimeChecks) > 0 {
+		d.pointTo(view, "explain", loop, "For what would make it faster:")
+	}
+}
+
+func (d *Document) pointTo(view View, command string, loop *vplan.Loop, why string) {
+	if view.Command != nil {
+		d.Paragraph(Faint, "%s", why)
+		d.add(codeBlock, Faint, "%s", view.Command(command, loop))
+	}
+}
+
+func planStyle(plan *vplan.Plan) Style {
+	switch {
+	case len(plan.Warnings) > 0:
+		return Caution
+	case plan.Hint:
+		return Good
+	default:
+		return Plain
+	}
+}
+
+func (d *Document) refusal(loop *vplan.Loop, text sources) {
+	refusal := loop.Legality.Refusal
+	if refusal == nil {
+		d.Heading(Bad, "%s: %s", title(loop), loop.Legality.Verdict)
+	} else {
+		d.Heading(Bad, "%s: %s [%s]", title(loop), loop.Legality.Verdict, refusal.Code)
+		d.Paragraph(Plain, "%s", sentence(refusal.Message))
+		shown := ""
+		for _, instruction := range refusal.Instructions {
+			if where := Where(instruction.Source); where != shown {
+				d.sourceLine(loop, instruction.Source, text)
+				shown = where
+			}
+			d.excerpt(Faint, "%s", instruction.Text)
+		}
+	}
+	for p := range loop.Plans {
+		d.planWarnings(&loop.Plans[p])
+	}
+}
+
+func (d *Document) sourceLine(loop *vplan.Loop, at legality.Location, text sources) {
+	if where := Where(at); where != "" {
+		d.excerpt(Plain, "%s: %s", where, strings.TrimSpace(text.line(loop, at)))
+	}
+}
+
+func (d *Document) planWarnings(plan *vplan.Plan) {
+	for _, warning := range plan.Warnings {
+		d.Paragraph(Caution, "Warning for %s: %s", plan.Target, sentence(warning))
+	}
+}
+
+func (d *Document) legalityEvidence(result *legality.Result) {
+	if expression := result.TripCount.Expression; expression != "" && result.TripCount.Exact == 0 {
+		d.Paragraph(Plain, "trip count: %s", expression)
+	}
+	for _, check := range result.RuntimeChecks {
+		d.Item("%s check: %s", check.Kind, check.Condition)
+	}
+	table := d.Table(left("access"), right("stride"), left("mask"), named("source"), flexible("instruction"))
+	for _, access := range result.Accesses {
+		stride, mask := "", ""
+		if access.Pattern == legality.Strided && access.Stride != 0 {
+			stride = strconv.FormatInt(access.Stride, 10)
+		}
+		if access.Masked {
+			mask = "yes"
+		}
+		table.Row(Plain, string(access.Pattern), stride, mask, Where(access.Source), access.Text)
+	}
+}
+
+func (d *Document) candidates(plan *vplan.Plan) {
+	table := d.Table(right("VF"), right("UF"), left("tail"), right("bits"), right("cost/lane"), right("mem"),
+		right("arith"), right("other"), right("vregs"), right("cyc/iter"), right("speedup"), flexible("bound by"), left(""))
+	widthsDiffer := slices.ContainsFunc(plan.Candidates, func(c vplan.Candidate) bool { return c.RegisterBits != plan.RegisterBits })
+	for i := range plan.Candidates {
+		c := &plan.Candidates[i]
+		bits, style := "", Plain
+		if widthsDiffer {
+			bits = strconv.Itoa(c.RegisterBits)
+		}
+		if c.Best {
+			style = Good
+		}
+		table.Row(style, VF(c.Choice), strconv.Itoa(c.UF), tailOf(c.Choice), bits, fixed(c.Cost.PerLane), amount(c.Cost.Memory),
+			amount(c.Cost.Arithmetic), amount(c.Cost.Other), vectorRegisters(c), fixed(c.Cycles), times(c.Speedup),
+			boundName(c), marks(c))
+	}
+	if slices.ContainsFunc(plan.Candidates, func(c vplan.Candidate) bool { return c.Scalable }) {
+		d.Paragraph(Faint, "4v is vscale × 4; vscale is taken as %d.", plan.VScale)
+	}
+}
+
+func (d *Document) kinds(plan *vplan.Plan) {
+	table := d.Table(right("VF"), right("UF"), right("cost"), right("spills"), flexible("by kind of lowering"))
+	for i := range plan.Candidates {
+		c := &plan.Candidates[i]
+		spills := ""
+		if c.Spills > 0 {
+			spills = strconv.Itoa(c.Spills)
+		}
+		table.Row(Plain, VF(c.Choice), strconv.Itoa(c.UF), amount(c.Cost.Total), spills, costByKind(&c.Cost))
+	}
+}
+
+func (d *Document) conclusion(loop *vplan.Loop, plan *vplan.Plan) {
+	if plan.Reason != "" {
+		d.Paragraph(Plain, "%s", sentence(plan.Reason))
+	}
+	if reason := plan.Compiler.Reason; reason != "" && !strings.Contains(plan.Reason, reason) {
+		d.Paragraph(Plain, "LLVM does not vectorize it: %s.", strings.TrimSuffix(reason, "."))
+	}
+	d.planWarnings(plan)
+	if lines := requestLines(loop, plan.Request); len(lines) > 0 {
+		d.Paragraph(Plain, "To get it:")
+		for _, line := range lines {
+			d.Code("%s", line)
+		}
+	}
+}
+
+// A tally counts the outcomes on one target.
+type tally struct {
+	Target                                 string
+	Loops, Vector, Hinted, Scalar, Refused int
+	logSpeedup, logCompiler                float64 // summed over the legal loops
+}
+
+func tallies(loops []vplan.Loop) []tally {
+	var all []tally
+	for i := range loops {
+		for _, plan := range loops[i].Plans {
+			at := slices.IndexFunc(all, func(t tally) bool { return t.Target == plan.Target })
+			if at < 0 {
+				at, all = len(all), append(all, tally{Target: plan.Target})
+			}
+			t := &all[at]
+			t.Loops++
+			switch {
+			case !isLegal(&loops[i]):
+				t.Refused++
+			case isVector(plan.Choice):
+				t.Vector++
+			default:
+				t.Scalar++
+			}
+			if plan.Hint {
+				t.Hinted++
+			}
+			if isLegal(&loops[i]) && plan.Speedup > 0 && plan.Compiler.Speedup > 0 {
+				t.logSpeedup += math.Log(plan.Speedup)
+				t.logCompiler += math.Log(plan.Compiler.Speedup)
+			}
+		}
+	}
+	return all
+}
+
+// Mean is the geometric mean of the legal loops' speedups.
+func (t tally) Mean() string {
+	return times(math.Exp(t.logSpeedup / float64(max(1, t.Loops-t.Refused))))
+}
+
+// CompilerMean is Mean for LLVM's own choices.
+func (t tally) CompilerMean() string {
+	return tally{Loops: t.Loops, Refused: t.Refused, logSpeedup: t.logCompiler}.Mean()
+}
+
+func (t tally) String() string {
+	return fmt.Sprintf("%s on %s: %d vector, %d scalar, %d refused; a hint beats LLVM's choice in %d.",
+		Count(t.Loops, "loop"), t.Target, t.Vector, t.Scalar, t.Refused, t.Hinted)
+}
+
+func (d *Document) summary(loops []vplan.Loop, view View) {
+	totals := tallies(loops)
+	for _, t := range totals {
+		d.Paragraph(Strong, "%s", t)
+	}
+	files := byFile(loops)
+	for _, loops := range files {
+		if len(files) > 1 {
+			d.Heading(Plain, "%s", loops[0].File)
+		}
+		table := d.Table(named("loop"), named("source"), left("target"), right("plan"), right("speedup"),
+			right("LLVM"), right("speedup"), flexible("note"))
+		for i := range loops {
+			summaryRows(table, &loops[i], len(totals) > 1)
+		}
+	}
+	d.EndSection()
+	d.hazards(loops)
+	d.Paragraph(Faint, "A plan is VF×UF. --loop ID or --function NAME opens a loop, --verbose all of them.")
+	if i := slices.IndexFunc(loops, func(l vplan.Loop) bool { return !isLegal(&l) }); i >= 0 {
+		d.pointTo(view, "explain", &loops[i], "For why a loop is refused or slow, and what would help:")
+	}
+}
+
+// hazards spells out the warnings that a row has no room for.
+func (d *Document) hazards(loops []vplan.Loop) {
+	for i := range loops {
+		var said []string
+		for _, plan := range loops[i].Plans {
+			for _, warning := range plan.Warnings {
+				if !slices.Contains(said, warning) {
+					said = append(said, warning)
+					d.Paragraph(Caution, "Warning for %s on %s: %s", title(&loops[i]), plan.Target, sentence(warning))
+				}
+			}
+		}
+	}
+	d.Gap()
+}
+
+func summaryRows(table *Table, loop *vplan.Loop, nameTargets bool) {
+	if !isLegal(loop) {
+		table.Row(Faint, loop.ID, Where(loop.Source), "", "-", "", "", "", verdict(loop))
+		return
+	}
+	for p := range loop.Plans {
+		plan := &loop.Plans[p]
+		target := ""
+		if nameTargets {
+			target = plan.Target
+		}
+		table.Row(planStyle(plan), loop.ID, Where(loop.Source), target, Shape(plan.Choice), gain(plan.Choice),
+			Shape(plan.Compiler.Choice), gain(plan.Compiler.Choice), note(loop, plan))
+	}
+}
+
+func gain(choice vplan.Choice) string {
+	if Shape(choice) == "scalar" {
+		return ""
+	}
+	return times(choice.Speedup)
+}
+
+func note(loop *vplan.Loop, plan *vplan.Plan) string {
+	var parts []string
+	if plan.Hint {
+		parts = append(parts, "hint")
+	}
+	if slices.ContainsFunc(loop.Legality.Reductions, func(r legality.Reduction) bool { return r.Ordered }) {
+		parts = append(parts, "strict order")
+	}
+	if !isVector(plan.Choice) {
+		if len(parts) == 0 {
+			return "legal, no gain"
+		}
+		return strings.Join(parts, ", ")
+	}
+	if checks := len(loop.Legality.RuntimeChecks); checks > 0 {
+		parts = append(parts, Count(checks, "check"))
+	}
+	if limit := loop.Legality.MaxSafeLanes; limit != nil {
+		parts = append(parts, fmt.Sprintf("≤ %d lanes", *limit))
+	}
+	return strings.Join(parts, ", ")
+}

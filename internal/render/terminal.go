@@ -1,0 +1,196 @@
+package render
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+)
+
+const (
+	pageWidth       = 100
+	sectionIndent   = "  "
+	columnGap       = "  "
+	narrowestShrunk = 12 // below this a cut name says nothing
+)
+
+var colorCodes = [...]string{Strong: "1", Good: "32", Caution: "33", Bad: "31", Faint: "2"}
+
+// narrow measures text the same way in every locale, so that output can be compared.
+var narrow = &runewidth.Condition{StrictEmojiNeutral: true}
+
+// WriteText writes the document for a terminal, within 100 columns.
+func (d *Document) WriteText(w io.Writer, color bool) error {
+	page := textPage{color: color}
+	for _, b := range d.blocks {
+		if err := page.block(b); err != nil {
+			return err
+		}
+	}
+	_, err := w.Write(page.out.Bytes())
+	return err
+}
+
+type textPage struct {
+	out    bytes.Buffer
+	color  bool
+	indent string
+	gap    bool // an empty line is due before the next one
+}
+
+func (p *textPage) block(b block) error {
+	text := Printable(b.text)
+	switch b.kind {
+	case headingBlock:
+		p.gap, p.indent = true, ""
+		p.wrapped(b.style, "", "    ", text, true)
+		p.indent = sectionIndent
+	case subheadingBlock:
+		p.gap = true
+		p.wrapped(b.style, "", "", text, true)
+	case paragraphBlock:
+		p.wrapped(b.style, "", "  ", text, false)
+	case itemBlock:
+		p.wrapped(b.style, "- ", "  ", text, false)
+	case codeBlock:
+		p.line(b.style, "  "+text, false)
+	case excerptBlock:
+		p.line(b.style, narrow.Truncate("  "+text, p.room(), "…"), false)
+	case gapBlock:
+		p.gap = true
+	case outdentBlock:
+		p.gap, p.indent = true, ""
+	case tableBlock:
+		return p.table(b.table)
+	}
+	return nil
+}
+
+func (p *textPage) room() int { return pageWidth - len(p.indent) }
+
+func (p *textPage) line(style Style, text string, bold bool) {
+	if p.gap && p.out.Len() > 0 {
+		p.out.WriteByte('\n')
+	}
+	p.gap = false
+	text = strings.TrimRight(text, " ")
+	if p.color && bold && style != Strong {
+		text = "\x1b[1m" + text
+		if style == Plain {
+			text += "\x1b[0m"
+		}
+	}
+	if p.color && style != Plain {
+		text = "\x1b[" + colorCodes[style] + "m" + text + "\x1b[0m"
+	}
+	p.out.WriteString(p.indent + text + "\n")
+}
+
+// wrapped breaks text at spaces. A word longer than the page stays whole, since it may be a name to copy.
+func (p *textPage) wrapped(style Style, first, rest, text string, bold bool) {
+	line, width, started := first, len(first), false
+	for word := range strings.SplitSeq(text, " ") {
+		size := narrow.StringWidth(word)
+		switch {
+		case started && width+1+size > p.room():
+			p.line(style, line, bold)
+			line, width = rest, len(rest)
+		case started:
+			line, width = line+" ", width+1
+		}
+		line, width, started = line+word, width+size, true
+	}
+	p.line(style, line, bold)
+}
+
+func (p *textPage) table(t *Table) error {
+	columns, rows := t.used(Printable)
+	if len(columns) == 0 {
+		return nil
+	}
+	titles := make([]string, len(columns))
+	alignment := make([]tw.Align, len(columns))
+	for i, column := range columns {
+		titles[i], alignment[i] = column.Title, tw.AlignLeft
+		if column.Right {
+			alignment[i] = tw.AlignRight
+		}
+	}
+	rows = append([][]string{titles}, rows...)
+	fit(columns, rows, p.room())
+
+	var laidOut strings.Builder
+	table := tablewriter.NewTable(&laidOut,
+		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
+			Borders:  tw.BorderNone,
+			Symbols:  tw.NewSymbols(tw.StyleNone),
+			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+		})),
+		tablewriter.WithEastAsian(tw.Off),
+		tablewriter.WithTrimSpace(tw.Off),
+		tablewriter.WithPadding(tw.Padding{Right: columnGap, Overwrite: true}),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{PerColumn: alignment}),
+	)
+	if err := table.Bulk(rows); err != nil {
+		return err
+	}
+	if err := table.Render(); err != nil {
+		return err
+	}
+	styles := append([]Style{Faint}, t.styles...)
+	p.gap = true
+	for i, line := range strings.Split(strings.TrimSuffix(laidOut.String(), "\n"), "\n") {
+		p.line(styles[min(i, len(styles)-1)], line, false)
+	}
+	p.gap = true
+	return nil
+}
+
+// fit cuts the widest of the columns that may shrink until the table is no wider than room.
+func fit(columns []Column, rows [][]string, room int) {
+	widths := make([]int, len(columns))
+	excess := len(columnGap)*(len(columns)-1) - room
+	for i := range columns {
+		for _, row := range rows {
+			widths[i] = max(widths[i], narrow.StringWidth(row[i]))
+		}
+		if columns[i].Shrink {
+			widths[i] = min(widths[i], room)
+		}
+		excess += widths[i]
+	}
+	for ; excess > 0; excess-- {
+		widest := -1
+		for i, column := range columns {
+			if column.Shrink && widths[i] > narrowestShrunk && (widest < 0 || widths[i] >= widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			break
+		}
+		widths[widest]--
+	}
+	for i, column := range columns {
+		for _, row := range rows {
+			row[i] = cut(row[i], widths[i], column.KeepEnd)
+		}
+	}
+}
+
+func cut(text string, width int, keepEnd bool) string {
+	full := narrow.StringWidth(text)
+	if full <= width {
+		return text
+	}
+	if !keepEnd {
+		return narrow.Truncate(text, width, "…")
+	}
+	end := width / 2
+	return narrow.Truncate(text, width-end, "…") + narrow.TruncateLeft(text, full-end, "")
+}
