@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vplan/vplan/internal/bits"
 	"github.com/vplan/vplan/internal/ir"
 )
 
@@ -45,12 +46,14 @@ type Expr struct {
 
 	id   int32 // order of creation, which sorts operands
 	size int32 // nodes in the tree
-	next *Expr // with the same hash
+	// unknown: it depends on a value of the loop that is not described.
+	unknown bool
+	next    *Expr // with the same hash
 
 	split       bool // start and step are worked out
 	start, step *Expr
-	bounds      Bounds
-	boundsEpoch int32
+	span        span
+	spanEpoch   int32
 }
 
 // IsConst reports whether e is the constant c.
@@ -107,7 +110,7 @@ func (e *Expr) Eval(env Env, iteration uint64) uint64 {
 	default:
 		r = foldBinary(e.Kind, e.Bits, e.Ops[0].Eval(env, iteration), e.Ops[1].Eval(env, iteration))
 	}
-	return r & mask(e.Bits)
+	return r & bits.Mask(e.Bits)
 }
 
 // EvalSigned is Eval, sign-extended.
@@ -115,16 +118,16 @@ func (e *Expr) EvalSigned(env Env, iteration uint64) int64 {
 	return wrap(int64(e.Eval(env, iteration)), e.Bits)
 }
 
-func foldBinary(kind Kind, bits int, x, y uint64) uint64 {
+func foldBinary(kind Kind, width int, x, y uint64) uint64 {
 	switch kind {
 	case UMin:
 		return min(x, y)
 	case UMax:
 		return max(x, y)
 	case SMin:
-		return uint64(min(wrap(int64(x), bits), wrap(int64(y), bits)))
+		return uint64(min(wrap(int64(x), width), wrap(int64(y), width)))
 	case SMax:
-		return uint64(max(wrap(int64(x), bits), wrap(int64(y), bits)))
+		return uint64(max(wrap(int64(x), width), wrap(int64(y), width)))
 	}
 	if y == 0 {
 		return 0
@@ -132,19 +135,12 @@ func foldBinary(kind Kind, bits int, x, y uint64) uint64 {
 	return x / y
 }
 
-func mask(bits int) uint64 {
-	if bits >= 64 {
-		return ^uint64(0)
-	}
-	return 1<<bits - 1
-}
-
 // wrap sign-extends the low bits of c.
-func wrap(c int64, bits int) int64 {
-	if bits >= 64 {
+func wrap(c int64, width int) int64 {
+	if width >= 64 {
 		return c
 	}
-	return c << (64 - bits) >> (64 - bits)
+	return c << (64 - width) >> (64 - width)
 }
 
 var kindNames = [...]string{ZExt: "zext", SExt: "sext", Trunc: "trunc", UMin: "umin", UMax: "umax", SMin: "smin", SMax: "smax"}
@@ -161,7 +157,7 @@ func (e *Expr) print(b *strings.Builder) {
 	case Constant:
 		b.WriteString(strconv.FormatInt(e.Const, 10))
 	case Opaque:
-		b.WriteString(Name(e.Value))
+		b.WriteString(e.Value.String())
 	case Iteration:
 		b.WriteByte('k')
 	case Sum:
@@ -240,19 +236,4 @@ func (e *Expr) printSum(b *strings.Builder) {
 			term(e.Const, nil)
 		}
 	}
-}
-
-// Name is how messages refer to a value.
-func Name(v *ir.Value) string {
-	switch {
-	case v.Global != nil:
-		return "@" + v.Global.Name
-	case v.Func != nil:
-		return "@" + v.Func.Name
-	case v.Name != "":
-		return "%" + v.Name
-	case len(v.Args) > 0:
-		return Name(v.Args[0])
-	}
-	return "constant"
 }

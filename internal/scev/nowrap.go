@@ -1,24 +1,149 @@
 package scev
 
-import "math/big"
+import (
+	"math/big"
 
-// A NoWrap requires that Start + k × Step stays within its width in every iteration k. Step is signed.
+	"github.com/vplan/vplan/internal/ir"
+)
+
+// A NoWrap requires that Start + k × Step, worked out exactly, fits in Bits in every iteration k.
 type NoWrap struct {
-	Start, Step *Expr
-	Signed      bool // whether the range is the signed one
-	// ForCount: the trip count rests on it, rather than an address or an induction.
+	Start, Step *Expr // Step is signed
+	Bits        int
+	Signed      bool // how Start and the range are read
+	// ForCount: the trip count rests on it, rather than only an address or an induction.
 	ForCount bool
 }
 
 // Holds evaluates the condition for a loop that takes its backedge the given number of times.
 func (n NoWrap) Holds(env Env, backedges uint64) bool {
-	last := new(big.Int).SetUint64(backedges)
-	last.Mul(last, big.NewInt(n.Step.EvalSigned(env, 0)))
+	first := new(big.Int).SetUint64(n.Start.Eval(env, 0))
 	if n.Signed {
-		last.Add(last, big.NewInt(n.Start.EvalSigned(env, 0)))
-		last.Add(last, new(big.Int).Lsh(big.NewInt(1), uint(n.Start.Bits-1)))
-	} else {
-		last.Add(last, new(big.Int).SetUint64(n.Start.Eval(env, 0)))
+		first.Lsh(big.NewInt(1), uint(n.Bits-1)).Add(first, big.NewInt(n.Start.EvalSigned(env, 0)))
 	}
-	return last.Sign() >= 0 && last.BitLen() <= n.Start.Bits
+	last := new(big.Int).SetUint64(backedges)
+	last.Mul(last, big.NewInt(n.Step.EvalSigned(env, 0))).Add(last, first)
+	return first.Sign() >= 0 && first.BitLen() <= n.Bits && last.Sign() >= 0 && last.BitLen() <= n.Bits
+}
+
+// assume adds a condition to NoWraps.
+func (a *Analysis) assume(n NoWrap) {
+	if !a.assumed[n] {
+		a.assumed[n] = true
+		n.ForCount = a.counting
+		a.NoWraps = append(a.NoWraps, n)
+	}
+}
+
+// doomed reports whether a condition is known to fail, so that a loop resting on it would never run.
+func (a *Analysis) doomed(n NoWrap) bool {
+	if n.Start.Bits > 64 {
+		return true
+	}
+	if n.Start.Kind != Constant || n.Step.Kind != Constant {
+		return false
+	}
+	backedges := uint64(1) // no vector loop runs for fewer
+	if a.backedges != nil {
+		backedges = max(backedges, a.Bounds(a.backedges).UMin)
+	}
+	return !n.Holds(nil, backedges)
+}
+
+// cannotWrap reports whether start + k × step is assumed or can be shown to stay in range.
+func (a *Analysis) cannotWrap(start, step *Expr, signed bool) bool {
+	if a.assumed[NoWrap{Start: start, Step: step, Bits: start.Bits, Signed: signed}] {
+		return true
+	}
+	if a.backedges == nil || !step.IsConst(1) && !step.IsConst(-1) || !a.Fits(a.backedges, start.Bits, false) {
+		return false
+	}
+	// Fewer than 2^Bits steps of one have wrapped just when they end on the wrong side of the start.
+	last := a.combine(1, start, step.Const, a.Resize(a.backedges, start.Bits, false), 0)
+	if step.Const < 0 {
+		start, last = last, start
+	}
+	return a.KnownLE(start, last, signed)
+}
+
+// Linearize makes e affine, if it is not, by assuming that the narrow values which it extends do not
+// wrap. It adds those conditions to NoWraps. If that does not suffice it returns e and assumes nothing.
+func (a *Analysis) Linearize(e *Expr) *Expr {
+	linear, needed := a.IfNoWrap(e)
+	for _, n := range needed {
+		a.assume(n)
+	}
+	return linear
+}
+
+// IfNoWrap is Linearize, but returns the conditions that are not yet assumed instead of adding them.
+func (a *Analysis) IfNoWrap(e *Expr) (*Expr, []NoWrap) {
+	if e.unknown || degree(e) <= 1 {
+		return e, nil
+	}
+	var needed []NoWrap
+	var rewrite func(*Expr) *Expr
+	rewrite = func(e *Expr) *Expr {
+		if degree(e) <= 1 {
+			return e
+		}
+		e = a.rebuild(e, e.Bits, rewrite)
+		if e.Kind != ZExt && e.Kind != SExt {
+			return e
+		}
+		start, step := a.Affine(e.Ops[0])
+		if start == nil {
+			return e
+		}
+		n := NoWrap{Start: start, Step: step, Bits: start.Bits, Signed: e.Kind == SExt}
+		if a.doomed(n) {
+			return e
+		}
+		needed = append(needed, n)
+		return a.line(a.extend(start, e.Bits, n.Signed), a.extend(step, e.Bits, true))
+	}
+	if linear := rewrite(e); degree(linear) <= 1 {
+		return linear, needed
+	}
+	return e, nil
+}
+
+// flaggedNoWrap reports whether the flags on v, an affine value, and on its induction make it poison
+// once start + k × step leaves the range, with the step read as signed.
+func (a *Analysis) flaggedNoWrap(v *ir.Value, signed bool) bool {
+	seen := false
+	for range maxDepth {
+		switch {
+		case v.Op == ir.Phi && v.Block == a.loop.Header:
+			if seen {
+				return true
+			}
+			_, step := a.Affine(a.Of(v))
+			if step == nil || !signed && v.Type.IsInt() && !a.NonNegative(step) {
+				return false
+			}
+			seen, v = true, v.Incoming(a.latch)
+		case a.loop.Invariant(v):
+			return false
+		case v.Op == ir.GEP && !signed && v.Flags.Has(ir.NUSW), a.exactAdd(v, signed):
+			moving := -1
+			for i, arg := range v.Args {
+				if a.Of(arg).Varies {
+					if moving >= 0 || v.Op == ir.GEP && i > 0 {
+						return false
+					}
+					moving = i
+				}
+			}
+			if moving < 0 {
+				return false
+			}
+			v = v.Args[moving]
+		case v.Op == ir.BitCast, v.Op == ir.Sub && signed && v.Flags.Has(ir.NSW) && !a.Of(v.Args[1]).Varies:
+			v = v.Args[0]
+		default:
+			return false
+		}
+	}
+	return false
 }
