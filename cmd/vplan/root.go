@@ -22,6 +22,8 @@ func (a *app) commands() []*cobra.Command {
 		a.planCommand(),
 		a.explainCommand(),
 		a.compareCommand(),
+		a.applyCommand(),
+		a.measureCommand(),
 	}
 }
 
