@@ -84,6 +84,8 @@ type Attrs struct {
 	VScaleMin, VScaleMax  int // from vscale_range; zero when unknown or unbounded
 	Strings               []StringAttr
 	AllocSize             []int // the arguments whose product is the size of the object returned
+
+	bundles []Bundle
 }
 
 // Has reports whether any attribute of want is present.

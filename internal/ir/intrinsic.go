@@ -147,7 +147,7 @@ const (
 
 // A signature has one letter for the result, then one per argument: i integer, f floating point
 // (or vectors of them), p pointer, s struct of two, v void, = as the result, * anything.
-// It is empty where LLVM versions differ.
+// Where LLVM versions differ there are several; an empty one accepts any type.
 var intrinsics = [NumIntrinsics]struct {
 	name, signature string
 	class           intrinsicClass
@@ -240,7 +240,7 @@ var intrinsics = [NumIntrinsics]struct {
 	IntrinsicExpect:                {"expect", "i==", pure, NoMemory},
 	IntrinsicExpectWithProbability: {"expect.with.probability", "i==f", pure, NoMemory},
 	IntrinsicIsConstant:            {"is.constant", "i*", pure, NoMemory},
-	IntrinsicObjectSize:            {"objectsize", "", pure, NoMemory},
+	IntrinsicObjectSize:            {"objectsize", "ipiii", pure, NoMemory},
 	IntrinsicThreadLocalAddress:    {"threadlocal.address", "p=", pure, NoMemory},
 	IntrinsicLaunderInvariantGroup: {"launder.invariant.group", "p=", pure, InaccessibleMemory},
 	IntrinsicStripInvariantGroup:   {"strip.invariant.group", "p=", pure, NoMemory},
@@ -249,25 +249,25 @@ var intrinsics = [NumIntrinsics]struct {
 	IntrinsicDoNothing:             {"donothing", "v", marker, NoMemory},
 	IntrinsicPseudoProbe:           {"pseudoprobe", "viiii", marker, InaccessibleMemory},
 	IntrinsicNoAliasScopeDecl:      {"experimental.noalias.scope.decl", "v*", marker, InaccessibleMemory},
-	IntrinsicLifetimeStart:         {"lifetime.start", "", marker, ArgMemory},
-	IntrinsicLifetimeEnd:           {"lifetime.end", "", marker, ArgMemory},
+	IntrinsicLifetimeStart:         {"lifetime.start", "vp vip", marker, ArgMemory},
+	IntrinsicLifetimeEnd:           {"lifetime.end", "vp vip", marker, ArgMemory},
 	IntrinsicInvariantStart:        {"invariant.start", "pip", returns, ArgMemory},
 	IntrinsicInvariantEnd:          {"invariant.end", "vpip", returns, ArgMemory},
-	IntrinsicDbgValue:              {"dbg.value", "", marker, NoMemory},
-	IntrinsicDbgDeclare:            {"dbg.declare", "", marker, NoMemory},
-	IntrinsicDbgAssign:             {"dbg.assign", "", marker, NoMemory},
-	IntrinsicDbgLabel:              {"dbg.label", "", marker, NoMemory},
-	IntrinsicDbgAddr:               {"dbg.addr", "", marker, NoMemory},
-	IntrinsicPrefetch:              {"prefetch", "", returns, ArgMemory | InaccessibleMemory},
+	IntrinsicDbgValue:              {"dbg.value", "v***", marker, NoMemory},
+	IntrinsicDbgDeclare:            {"dbg.declare", "v***", marker, NoMemory},
+	IntrinsicDbgAssign:             {"dbg.assign", "v******", marker, NoMemory},
+	IntrinsicDbgLabel:              {"dbg.label", "v*", marker, NoMemory},
+	IntrinsicDbgAddr:               {"dbg.addr", "v***", marker, NoMemory},
+	IntrinsicPrefetch:              {"prefetch", "vpiii", returns, ArgMemory | InaccessibleMemory},
 	IntrinsicMemcpy:                {"memcpy", "vppii", returns, ArgMemory},
 	IntrinsicMemcpyInline:          {"memcpy.inline", "vppii", returns, ArgMemory},
 	IntrinsicMemmove:               {"memmove", "vppii", returns, ArgMemory},
 	IntrinsicMemset:                {"memset", "vpiii", returns, WritesArgs},
 	IntrinsicMemsetInline:          {"memset.inline", "vpiii", returns, WritesArgs},
-	IntrinsicMaskedLoad:            {"masked.load", "", returns, ReadsArgs},
-	IntrinsicMaskedStore:           {"masked.store", "", returns, WritesArgs},
-	IntrinsicMaskedGather:          {"masked.gather", "", returns, ReadsAny},
-	IntrinsicMaskedScatter:         {"masked.scatter", "", returns, WritesAny},
+	IntrinsicMaskedLoad:            {"masked.load", "*pi= *pii=", returns, ReadsArgs},
+	IntrinsicMaskedStore:           {"masked.store", "v*pi v*pii", returns, WritesArgs},
+	IntrinsicMaskedGather:          {"masked.gather", "*pi= *pii=", returns, ReadsAny},
+	IntrinsicMaskedScatter:         {"masked.scatter", "v*pi v*pii", returns, WritesAny},
 	IntrinsicStackSave:             {"stacksave", "p", returns, AnyMemory},
 	IntrinsicStackRestore:          {"stackrestore", "vp", returns, AnyMemory},
 	IntrinsicGuard:                 {"experimental.guard", "", opaque, AnyMemory},
@@ -346,10 +346,15 @@ func (in Intrinsic) impliedAttrs(attrs *Attrs) {
 
 // accepts reports whether a function type fits the intrinsic's signature.
 func (in Intrinsic) accepts(fn *Type) bool {
-	signature := intrinsics[in].signature
-	if signature == "" {
-		return true
+	for signature := range strings.SplitSeq(intrinsics[in].signature, " ") {
+		if signature == "" || fitsSignature(signature, fn) {
+			return true
+		}
 	}
+	return false
+}
+
+func fitsSignature(signature string, fn *Type) bool {
 	if len(fn.Fields) != len(signature)-1 || fn.Variadic || !fitsLetter(signature[0], fn.Elem, nil) {
 		return false
 	}

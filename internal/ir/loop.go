@@ -1,5 +1,10 @@
 package ir
 
+import (
+	"cmp"
+	"slices"
+)
+
 // A Loop is a natural loop. It need not have a preheader, one latch or dedicated exits.
 type Loop struct {
 	Header   *Block
@@ -17,6 +22,7 @@ type Loop struct {
 
 	// A loop contains those whose first lies from its own first to its last.
 	first, last int32
+	above       *Loop // an ancestor, while loops are being found
 }
 
 // Func returns the function that holds the loop.
@@ -56,4 +62,105 @@ func (l *Loop) Entering() *Block {
 		}
 	}
 	return nil
+}
+
+// findLoops finds inner loops before outer ones, walking back from the latches of each header.
+func findLoops(fn *Function) {
+	var found []*Loop
+	var work []*Block
+	for i := len(fn.ReversePostorder) - 1; i > 0; i-- {
+		header := fn.ReversePostorder[i]
+		var latches []*Block
+		for _, pred := range header.Preds {
+			if header.Dominates(pred) {
+				latches = append(latches, pred)
+			}
+		}
+		if latches != nil {
+			header.Loop = &Loop{Header: header, Latches: latches}
+			work = header.Loop.claim(append(work, latches...))
+			found = append(found, header.Loop)
+		}
+	}
+	if found != nil {
+		numberLoopTree(found)
+		listLoopBlocks(fn)
+	}
+}
+
+// claim takes the free blocks and outermost loops from which the work list can be reached. It returns
+// the list, empty.
+func (l *Loop) claim(work []*Block) []*Block {
+	for len(work) > 0 {
+		b := work[len(work)-1]
+		work = work[:len(work)-1]
+		if b.Loop == nil {
+			b.Loop = l
+			work = append(work, b.Preds...)
+		} else if inner := b.Loop.outermost(); inner != l {
+			inner.Parent, inner.above = l, l
+			work = append(work, inner.Header.Preds...)
+		}
+	}
+	return work
+}
+
+func (l *Loop) outermost() *Loop {
+	for ; l.above != nil; l = l.above {
+		if l.above.above != nil {
+			l.above = l.above.above
+		}
+	}
+	return l
+}
+
+// numberLoopTree works like numberDominatorTree, on loops listed before their parents.
+func numberLoopTree(loops []*Loop) {
+	for _, l := range loops {
+		if l.Parent != nil {
+			l.Parent.last += l.last + 1
+		}
+	}
+	var top Loop
+	for _, l := range slices.Backward(loops) {
+		parent := cmp.Or(l.Parent, &top)
+		l.first, l.Depth = parent.last+1, parent.Depth+1
+		parent.last = l.first + l.last
+		l.last = l.first
+	}
+}
+
+func listLoopBlocks(fn *Function) {
+	for _, b := range fn.Blocks {
+		if l := b.Loop; l != nil && l.Header == b {
+			l.ID, fn.Loops = len(fn.Loops), append(fn.Loops, l)
+			if l.Parent != nil {
+				l.Parent.Children = append(l.Parent.Children, l)
+			}
+		}
+	}
+	for _, b := range fn.ReversePostorder {
+		l := b.Loop
+		if l == nil {
+			continue
+		}
+		l.Blocks = append(l.Blocks, b)
+		exits := false
+		for _, succ := range b.Succs {
+			exits = exits || !l.Contains(succ)
+			if succ.Order <= b.Order && !succ.Dominates(b) {
+				markIrreducible(l, succ)
+			}
+		}
+		if exits {
+			l.Exiting = append(l.Exiting, b)
+		}
+	}
+}
+
+// markIrreducible marks the loops around an edge that leads back to a block which is no header.
+func markIrreducible(from *Loop, to *Block) {
+	for l := from; l != nil && !l.Irreducible; l = l.Parent {
+		l.Irreducible = l.Contains(to)
+	}
 }

@@ -259,6 +259,7 @@ const (
 	Big        // a ConstInt that Int cannot hold; Int has its low 64 bits
 	Inexact    // a ConstFloat wider than double that Int only approximates
 	HasBundles // a call with operand bundles
+	CopiesArgs // a call with a byval argument, which it reads whatever the callee does
 
 	FastMath = Reassoc | NoNaNs | NoInfs | NoSignedZeros | AllowReciprocal | AllowContract | ApproxFunc
 )

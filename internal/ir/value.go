@@ -11,7 +11,7 @@ import (
 // Args by operation, where the text's order does not already say:
 //
 //	store    value, pointer
-//	call     the arguments; Callee holds the function or pointer called
+//	call     the arguments; Callee holds the function or pointer called, and Elem its function type
 //	phi      incoming values, matching Targets, with one entry per predecessor
 //	br       the condition, if any; Targets holds the true block, then the false one
 //	switch   the condition, then the case values; Targets holds the default, then the cases
@@ -151,6 +151,20 @@ func (v *Value) CallAttr(key string) string {
 	return value
 }
 
+// A Bundle is an operand bundle of a call.
+type Bundle struct {
+	Tag  string
+	Args []*Value
+}
+
+// Bundles returns the operand bundles of a call.
+func (v *Value) Bundles() []Bundle {
+	if v.Flags&HasBundles == 0 {
+		return nil
+	}
+	return v.Attrs.bundles
+}
+
 // Memory returns what an instruction may do to memory. Volatile and atomic accesses may do anything.
 func (v *Value) Memory() Memory {
 	switch v.Op {
@@ -167,6 +181,9 @@ func (v *Value) Memory() Memory {
 		// A bundle may add effects to those of the callee. On llvm.assume it only states a fact.
 		if f := v.CalledFunction(); f != nil && (v.Flags&HasBundles == 0 || f.Intrinsic == IntrinsicAssume) {
 			effects &= f.Attrs.Memory()
+		}
+		if v.Flags&CopiesArgs != 0 {
+			effects |= ReadsArgs
 		}
 		return effects
 	case Fence, CmpXchg, AtomicRMW, VAArg, CatchPad, CatchRet:
