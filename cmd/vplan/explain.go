@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vplan/vplan/internal/advice"
 	"github.com/vplan/vplan/internal/render"
 	"github.com/vplan/vplan/legality"
 	"github.com/vplan/vplan/vplan"
@@ -55,8 +56,16 @@ func (a *app) explain(cmd *cobra.Command, args []string, r *request, vf string) 
 	if err != nil {
 		return err
 	}
+	changes := new(advice.Report)
+	if r.output.format() != formatJSON {
+		if changes, err = a.advise(cmd.Context(), result); err != nil {
+			return err
+		}
+	}
 	err = a.writeReport(cmd.Context(), &r.output, result.report, false, func() *render.Document {
-		return render.Explain(loop, chosen)
+		document := render.Explain(loop, chosen)
+		advice.Append(document, changes)
+		return document
 	})
 	if err != nil {
 		return err

@@ -21,6 +21,7 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.planCommand(),
 		a.explainCommand(),
+		a.adviseCommand(),
 		a.compareCommand(),
 		a.applyCommand(),
 		a.measureCommand(),

@@ -1,0 +1,201 @@
+// Package advice finds the changes to a loop's source that would pay.
+//
+// It guesses no gain: each one comes from planning the loop again under the change. Where a change
+// lets other passes reshape the loop, as inlining does, opt makes it first.
+package advice
+
+import (
+	"cmp"
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/vplan/vplan/internal/inline"
+	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/language"
+	"github.com/vplan/vplan/internal/provenance"
+	"github.com/vplan/vplan/legality"
+	"github.com/vplan/vplan/targets"
+	"github.com/vplan/vplan/vplan"
+)
+
+const (
+	// worthwhileGain is the least gain worth an edit; the cycle model cannot resolve less.
+	worthwhileGain = 1.05
+	// maxSuggestions keeps a loop with many possible changes readable.
+	maxSuggestions = 4
+)
+
+// A changeSet has a bit for each kind of change. A set's subsets are all smaller numbers.
+type changeSet uint8
+
+const (
+	inlineCalls changeSet = 1 << iota
+	restrictPointers
+	reassociate
+	dropErrno
+	linkLibrary
+
+	changeSets // their number
+)
+
+func (s changeSet) within(other changeSet) bool { return s&^other == 0 }
+
+// An adviser works on some loops of one module. They are known by their index in loops.
+type adviser struct {
+	name     string
+	loops    []vplan.Loop
+	language language.Language
+	original *variant
+	inlined  *variant
+	// trouble is why opt could not make a variant.
+	trouble error
+}
+
+// For advises on some of the loops that vplan.PlanReader found in text, once for each target.
+func For(ctx context.Context, name string, text []byte, loops []vplan.Loop, options vplan.Options) (*Report, error) {
+	report := &Report{Schema: Schema, Loops: []Loop{}}
+	if len(loops) == 0 {
+		return report, nil
+	}
+	original, err := newOriginal(name, text, loops)
+	if err != nil {
+		return nil, err
+	}
+	a := &adviser{name: name, loops: loops, language: provenance.Language(original.module), original: original}
+	a.inlined = a.derive(ctx, original, inlining(original))
+
+	options.Detail, options.Stats = false, false
+	wanted := slices.Collect(slices.Chunk(options.Targets, 1))
+	if len(wanted) == 0 {
+		wanted = [][]*targets.Target{nil}
+	}
+	estimator := inline.NewEstimator(original.module)
+	report.Loops = make([]Loop, len(loops)*len(wanted))
+	for t, target := range wanted {
+		options.Targets = target
+		s := a.newSearch(options)
+		if err := s.run(ctx); err != nil {
+			return nil, err
+		}
+		for i := range loops {
+			advice := s.advise(i)
+			advice.Calls = a.calls(i, estimator, advice.Suggestions)
+			report.Loops[i*len(wanted)+t] = advice
+		}
+	}
+	if a.trouble != nil {
+		report.Warnings = append(report.Warnings, vplan.Warning{
+			File:    name,
+			Message: "advice that needs opt (inlining, and loads that restrict would hoist) is left out: " + a.trouble.Error(),
+		})
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return report, nil
+}
+
+func (s *search) advise(i int) Loop {
+	loop, trials := &s.loops[i], s.trials[i]
+	advice := Loop{
+		ID: loop.ID, File: loop.File, Function: loop.Function, Name: loop.Name, Source: loop.Source,
+		Now: Outcome{Verdict: loop.Legality.Verdict}, Suggestions: []Suggestion{},
+	}
+	if trials[0] == nil {
+		return advice
+	}
+	advice.Target, advice.Now = trials[0].target, trials[0].outcome
+	var paying []changeSet
+	for set := changeSet(1); set < changeSets; set++ {
+		if everyChangePays(set, trials) {
+			paying = append(paying, set)
+		}
+	}
+	slices.SortStableFunc(paying, func(a, b changeSet) int {
+		x, y := trials[a].outcome, trials[b].outcome
+		return cmp.Or(cmp.Compare(y.Compiler.Speedup, x.Compiler.Speedup), cmp.Compare(y.best(), x.best()),
+			cmp.Compare(x.RuntimeChecks, y.RuntimeChecks), cmp.Compare(bits.OnesCount8(uint8(a)), bits.OnesCount8(uint8(b))))
+	})
+	for _, set := range paying[:min(len(paying), maxSuggestions)] {
+		after := trials[set].outcome
+		advice.Suggestions = append(advice.Suggestions, Suggestion{
+			Changes: s.describe(i, set),
+			After:   after,
+			Gain:    after.Compiler.Speedup / advice.Now.Compiler.Speedup,
+		})
+	}
+	return advice
+}
+
+// everyChangePays reports whether a set of changes beats each of its subsets.
+func everyChangePays(set changeSet, trials *[changeSets]*trial) bool {
+	if trials[set] == nil {
+		return false
+	}
+	for subset := range set {
+		if subset.within(set) && trials[subset] != nil && !trials[set].outcome.beats(trials[subset].outcome) {
+			return false
+		}
+	}
+	return true
+}
+
+// beats also counts the loss of a runtime check. It costs little in a long loop, but when it fails,
+// the scalar loop runs.
+func (o Outcome) beats(other Outcome) bool {
+	switch {
+	case o.Verdict != legality.Legal || o.Compiler.Speedup*worthwhileGain < other.Compiler.Speedup:
+		return false
+	case isVector(o.Compiler) && (o.RuntimeChecks < other.RuntimeChecks || !isVector(other.Compiler) && o.Compiler.Speedup > 1):
+		return true
+	}
+	return o.Compiler.Speedup >= other.Compiler.Speedup*worthwhileGain || o.best() >= other.best()*worthwhileGain
+}
+
+func (o Outcome) best() float64 {
+	if o.Hinted != nil {
+		return o.Hinted.Speedup
+	}
+	return o.Compiler.Speedup
+}
+
+func isVector(choice vplan.Choice) bool { return choice.VF > 1 || choice.Scalable }
+
+func outcomeOf(loop *vplan.Loop) Outcome {
+	plan := &loop.Plans[0]
+	outcome := Outcome{
+		Verdict:       loop.Legality.Verdict,
+		Reason:        plan.Compiler.Reason,
+		RuntimeChecks: len(loop.Legality.RuntimeChecks),
+		Ordered:       slices.ContainsFunc(loop.Legality.Reductions, func(r legality.Reduction) bool { return r.Ordered }),
+		Compiler:      plan.Compiler.Choice,
+	}
+	if refusal := loop.Legality.Refusal; refusal != nil {
+		outcome.Reason = refusal.Message
+	}
+	if outcome.Compiler.Speedup <= 0 {
+		outcome.Compiler.Speedup = 1
+	}
+	if plan.Hint {
+		hinted := plan.Choice
+		outcome.Hinted = &hinted
+	}
+	return outcome
+}
+
+// instructions lists a loop's instructions, or none for a nil loop.
+func instructions(loop *ir.Loop) []*ir.Value {
+	if loop == nil {
+		return nil
+	}
+	return instructionsIn(loop.Blocks)
+}
+
+func instructionsIn(blocks []*ir.Block) []*ir.Value {
+	var all []*ir.Value
+	for _, block := range blocks {
+		all = append(all, block.Insts...)
+	}
+	return all
+}

@@ -1,0 +1,80 @@
+package advice
+
+import (
+	"github.com/vplan/vplan/internal/inline"
+	"github.com/vplan/vplan/legality"
+	"github.com/vplan/vplan/vplan"
+)
+
+// Schema is the version of the report's JSON form. Fields may be added within a version.
+const Schema = 1
+
+// A Report holds the advice for each loop and target, in file order.
+type Report struct {
+	Schema   int             `json:"schema"`
+	Loops    []Loop          `json:"loops"`
+	Warnings []vplan.Warning `json:"warnings,omitempty"`
+}
+
+// A Loop is the advice for one loop on one target. It is named as in a plan.
+type Loop struct {
+	ID       string            `json:"id"`
+	File     string            `json:"file"`
+	Function string            `json:"function"`
+	Name     string            `json:"name"`
+	Source   legality.Location `json:"source,omitzero"`
+	Target   string            `json:"target"`
+	Now      Outcome           `json:"now"`
+	// Suggestions are alternatives, the best first. It is never nil.
+	Suggestions []Suggestion `json:"suggestions"`
+	Calls       []Call       `json:"calls,omitempty"`
+}
+
+// An Outcome sums up a loop's plan.
+type Outcome struct {
+	Verdict       legality.Verdict `json:"verdict"`
+	Reason        string           `json:"reason,omitempty"` // why it is refused, or why LLVM leaves it scalar
+	RuntimeChecks int              `json:"runtime_checks"`
+	Ordered       bool             `json:"ordered,omitempty"` // it has a reduction in strict order
+	Compiler      vplan.Choice     `json:"compiler"`
+	// Hinted is the better plan that a hint would get, if there is one.
+	Hinted *vplan.Choice `json:"hinted,omitempty"`
+}
+
+// A Suggestion is a set of changes, each of which adds to the gain.
+type Suggestion struct {
+	Changes []Change `json:"changes"`
+	After   Outcome  `json:"after"`
+	// Gain divides the speedup of LLVM's own choice after the changes by that before.
+	Gain float64 `json:"gain"`
+}
+
+// A Kind is a kind of change.
+type Kind string
+
+// The kinds of change.
+const (
+	Inline        Kind = "inline"
+	Restrict      Kind = "restrict"
+	Reassociate   Kind = "reassociate"
+	NoErrno       Kind = "no-errno"
+	VectorLibrary Kind = "vector-library"
+)
+
+// A Change is one thing to do to the source or the build.
+type Change struct {
+	Kind    Kind     `json:"kind"`
+	Action  string   `json:"action"`
+	Code    string   `json:"code,omitempty"`  // the keyword, pragma or flags to add
+	Names   []string `json:"names,omitempty"` // the parameters or functions that Code goes on
+	Meaning string   `json:"meaning"`         // what it does to the program's meaning
+}
+
+// A Call is the inliner's view of a function that a loop calls.
+type Call struct {
+	Callee string            `json:"callee,omitempty"` // empty for a call through a pointer
+	Source legality.Location `json:"source,omitzero"`
+	inline.Estimate
+	// Note says why inlining it is not among the suggestions.
+	Note string `json:"note,omitempty"`
+}

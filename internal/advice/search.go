@@ -1,0 +1,182 @@
+package advice
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/vplan/vplan/costs"
+	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/language"
+	"github.com/vplan/vplan/legality"
+	"github.com/vplan/vplan/vplan"
+)
+
+// A search plans each loop, on one target, under every set of the changes that could matter to it.
+// Loops share runs of the planner, so their number does not grow with the file.
+type search struct {
+	*adviser
+	options vplan.Options
+	library costs.VectorLibrary // the one to suggest, if any
+	trials  []*[changeSets]*trial
+}
+
+// A trial is one loop planned under one set of changes.
+type trial struct {
+	target  string
+	outcome Outcome
+	checks  []legality.RuntimeCheck
+}
+
+func (a *adviser) newSearch(options vplan.Options) *search {
+	s := &search{adviser: a, options: options, trials: make([]*[changeSets]*trial, len(a.loops))}
+	for i := range s.trials {
+		s.trials[i] = new([changeSets]*trial)
+	}
+	triple := a.original.module.Triple
+	if len(options.Targets) > 0 {
+		triple = options.Targets[0].Triple
+	}
+	// Stable rustc has no working way to name a vector library.
+	if options.VectorLibrary == "" && a.language != language.Rust {
+		s.library = libraryFor(triple)
+	}
+	return s
+}
+
+// libraryFor picks the free library that is easiest to get for an architecture.
+func libraryFor(triple string) costs.VectorLibrary {
+	switch arch, _, _ := strings.Cut(triple, "-"); arch {
+	case "x86_64", "":
+		return costs.Libmvec
+	case "aarch64", "arm64", "riscv64":
+		return costs.SLEEF
+	}
+	return ""
+}
+
+func (s *search) run(ctx context.Context) error {
+	for set := range changeSets {
+		base := s.base(set)
+		if base == nil {
+			continue
+		}
+		var direct, hoisted []int
+		for i, loop := range base.loops {
+			switch {
+			case loop == nil || !s.applies(set, base.openings[i]):
+			case set&restrictPointers != 0 && base.hoists[i] && s.restricted(ctx, base) != nil:
+				hoisted = append(hoisted, i)
+			default:
+				direct = append(direct, i)
+			}
+		}
+		if err := s.try(ctx, set, base, direct); err != nil {
+			return err
+		}
+		if err := s.try(ctx, set, base.restricted, hoisted); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// base is the IR that a set of changes starts from. It is nil where nothing could be inlined.
+func (s *search) base(set changeSet) *variant {
+	if set&inlineCalls != 0 {
+		return s.inlined
+	}
+	return s.original
+}
+
+func (s *search) applies(set, openings changeSet) bool {
+	if set&linkLibrary != 0 {
+		// A vector library never sets errno, so it is only tried together with that change.
+		if s.library == "" || set&dropErrno != openings&dropErrno {
+			return false
+		}
+	}
+	return set.within(openings | inlineCalls)
+}
+
+func (s *search) try(ctx context.Context, set changeSet, v *variant, indices []int) error {
+	options := s.options
+	options.Functions = nil
+	wanted := map[loopKey]int{}
+	for _, i := range indices {
+		if loop := v.loops[i]; loop != nil {
+			wanted[keyOf(loop)] = i
+			options.Functions = append(options.Functions, loop.Func().Name)
+		}
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	slices.Sort(options.Functions)
+	options.Functions = slices.Compact(options.Functions)
+	options.Assume = vplan.Assumptions{
+		Restrict:    set&restrictPointers != 0,
+		Reassociate: set&reassociate != 0,
+		NoErrno:     set&dropErrno != 0,
+	}
+	if set&linkLibrary != 0 {
+		options.VectorLibrary = s.library
+	}
+	report, err := vplan.PlanReader(ctx, s.name, bytes.NewReader(v.text), options)
+	if err != nil {
+		return err
+	}
+	for j := range report.Loops {
+		loop := &report.Loops[j]
+		if i, ok := wanted[loopKey{loop.Function, loop.Header}]; ok && len(loop.Plans) > 0 {
+			s.trials[i][set] = &trial{target: loop.Plans[0].Target, outcome: outcomeOf(loop), checks: loop.Legality.RuntimeChecks}
+		}
+	}
+	return nil
+}
+
+// openings are the changes, other than inlining, that could alter a loop's plan.
+func openings(loop *ir.Loop) changeSet {
+	var set changeSet
+	if len(conflicts(loop, nil)) > 0 {
+		set |= restrictPointers
+	}
+	for _, inst := range instructions(loop) {
+		// A total that is kept in memory becomes a phi once restrict lets it move to a register.
+		carried := inst.Op == ir.Phi && inst.Block == loop.Header || inst.Op == ir.Load && loop.Invariant(inst.Pointer())
+		if carried && inst.Type.IsFloat() {
+			set |= reassociate
+		}
+		if name := mathFunction(inst); name != "" {
+			set |= linkLibrary
+			if inst.Memory().Writes() {
+				set |= dropErrno
+			}
+		}
+	}
+	return set
+}
+
+// mathFunctions are those of libm that may set errno or that a vector library may have, for double.
+const mathFunctions = " acos acosh asin asinh atan atan2 atanh cbrt cos cosh cospi erf erfc exp exp10 exp2 expm1 fdim fma " +
+	"fmod hypot ilogb ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround modf nextafter pow remainder " +
+	"scalbn sin sincos sinh sinpi sqrt tan tanh tgamma "
+
+// mathFunction returns the name of the libm function or matching intrinsic that inst calls, or "".
+func mathFunction(inst *ir.Value) string {
+	f := inst.CalledFunction()
+	if f == nil || f.Defined {
+		return ""
+	}
+	name := f.Name
+	if rest, ok := strings.CutPrefix(name, "llvm."); ok {
+		name, _, _ = strings.Cut(rest, ".")
+	}
+	for _, stem := range []string{name, strings.TrimSuffix(name, "f"), strings.TrimSuffix(name, "l")} {
+		if strings.Contains(mathFunctions, " "+stem+" ") {
+			return name
+		}
+	}
+	return ""
+}

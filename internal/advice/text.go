@@ -1,0 +1,219 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vplan/vplan/internal/inline"
+	"github.com/vplan/vplan/internal/render"
+	"github.com/vplan/vplan/legality"
+	"github.com/vplan/vplan/vplan"
+)
+
+// Document lays a report out: a table of the gains, then what to do for each loop. Unless everyLoop is
+// set, a loop gets a section only if a change pays or it calls a function.
+func Document(report *Report, everyLoop bool) *render.Document {
+	d := new(render.Document)
+	var helped []*Loop
+	for i := range report.Loops {
+		if len(report.Loops[i].Suggestions) > 0 {
+			helped = append(helped, &report.Loops[i])
+		}
+	}
+	if len(helped) > 1 {
+		overview(d, helped)
+	}
+	for i := range report.Loops {
+		loop := &report.Loops[i]
+		if everyLoop || len(loop.Suggestions) > 0 || len(loop.Calls) > 0 {
+			title := loop.ID
+			if where := render.Where(loop.Source); where != "" {
+				title += " (" + where + ")"
+			}
+			d.Heading(render.Strong, "%s on %s: %s", title, loop.Target, state(loop.Now))
+			if loop.Now.Reason != "" {
+				d.Paragraph(render.Faint, "Why: %s.", strings.TrimSuffix(loop.Now.Reason, "."))
+			}
+			appendLoop(d, loop)
+		}
+	}
+	d.EndSection()
+	if !everyLoop || len(report.Loops) != 1 {
+		d.Paragraph(render.Plain, "%s", summary(report, len(helped)))
+	}
+	return d
+}
+
+func overview(d *render.Document, loops []*Loop) {
+	table := d.Table(
+		render.Column{Title: "loop", Shrink: true, KeepEnd: true}, render.Column{Title: "source", Shrink: true, KeepEnd: true},
+		render.Column{Title: "target"}, render.Column{Title: "now"}, render.Column{Title: "after"},
+		render.Column{Title: "gain", Right: true}, render.Column{Title: "change", Shrink: true})
+	severalTargets := slices.ContainsFunc(loops, func(loop *Loop) bool { return loop.Target != loops[0].Target })
+	for _, loop := range loops {
+		target, best := "", loop.Suggestions[0]
+		if severalTargets {
+			target = loop.Target
+		}
+		table.Row(render.Plain, loop.ID, render.Where(loop.Source), target, render.Shape(loop.Now.Compiler),
+			render.Shape(best.After.Compiler), times(best.Gain), best.kinds())
+	}
+}
+
+func summary(report *Report, helped int) string {
+	if len(report.Loops) == 0 {
+		return "There are no loops."
+	}
+	vectorized := 0
+	for i := range report.Loops {
+		if loop := &report.Loops[i]; len(loop.Suggestions) == 0 && isVector(loop.Now.Compiler) {
+			vectorized++
+		}
+	}
+	text := fmt.Sprintf("A change pays in %d of %s.", helped, render.Count(len(report.Loops), "loop"))
+	if rest := len(report.Loops) - helped; rest > 0 {
+		text += fmt.Sprintf(" Of the rest, LLVM vectorizes %d and leaves %d scalar; vplan explain says why.", vectorized, rest-vectorized)
+	}
+	return text
+}
+
+func appendLoop(d *render.Document, loop *Loop) {
+	for _, call := range loop.Calls {
+		d.Paragraph(render.Plain, "%s", call.view())
+	}
+	if len(loop.Suggestions) == 0 {
+		d.Paragraph(render.Plain, "No gain from restrict, reassociation, dropping errno, a vector library or inlining.")
+	}
+	var explained []Change
+	for i, suggestion := range loop.Suggestions {
+		d.Gap()
+		lead := "With"
+		if i > 0 {
+			lead = "Or with"
+		}
+		d.Paragraph(render.Good, "%s %s: %s", lead, suggestion.kinds(), suggestion.payoff(loop.Now))
+		for _, change := range suggestion.Changes {
+			if slices.ContainsFunc(explained, func(c Change) bool { return c.Action == change.Action && c.Code == change.Code }) {
+				continue
+			}
+			explained = append(explained, change)
+			if change.Code == "" {
+				d.Item("%s.", change.Action)
+			} else {
+				d.Item("%s:", change.Action)
+				d.Code("  %s", change.Code)
+			}
+			d.Paragraph(render.Caution, "  %s", change.Meaning)
+		}
+	}
+}
+
+func times(factor float64) string { return fmt.Sprintf("%.1f×", factor) }
+
+func shape(choice vplan.Choice) string {
+	return fmt.Sprintf("VF %s × UF %d", render.VF(choice), choice.UF)
+}
+
+func state(now Outcome) string {
+	if now.Verdict != legality.Legal {
+		return string(now.Verdict) + "."
+	}
+	text := "LLVM leaves it scalar"
+	if isVector(now.Compiler) {
+		text = fmt.Sprintf("LLVM picks %s, %s scalar", shape(now.Compiler), times(now.Compiler.Speedup))
+		if now.RuntimeChecks > 0 {
+			text += ", behind " + render.Count(now.RuntimeChecks, "runtime check")
+		}
+	}
+	if now.Ordered {
+		text += "; it adds in strict order"
+	}
+	return text + "."
+}
+
+func (s Suggestion) kinds() string {
+	names := make([]string, len(s.Changes))
+	for i, change := range s.Changes {
+		names[i] = string(change.Kind)
+	}
+	return strings.Join(names, " + ")
+}
+
+func (s Suggestion) payoff(now Outcome) string {
+	after := s.After
+	text := "LLVM leaves it scalar."
+	if render.Shape(after.Compiler) != "scalar" {
+		checks := "no runtime checks"
+		if after.RuntimeChecks > 0 {
+			checks = render.Count(after.RuntimeChecks, "runtime check")
+		}
+		speed := times(s.Gain) + " as fast"
+		if s.Gain < worthwhileGain {
+			speed = "about as fast"
+		}
+		text = fmt.Sprintf("%s; LLVM picks %s, with %s.", speed, shape(after.Compiler), checks)
+	}
+	if after.Hinted != nil && after.Hinted.Speedup >= after.Compiler.Speedup*worthwhileGain {
+		text += fmt.Sprintf(" A hint for %s then makes it %s.", shape(*after.Hinted), times(after.Hinted.Speedup/now.Compiler.Speedup))
+	}
+	return text
+}
+
+func (c Call) view() string {
+	subject := "The call to " + c.Callee
+	if c.Callee == "" {
+		subject = "The call"
+	}
+	if where := render.Where(c.Source); where != "" {
+		subject += " (" + where + ")"
+	}
+	if c.Obstacle != "" {
+		return fmt.Sprintf("%s cannot be inlined: %s.", subject, map[inline.Obstacle]string{
+			inline.Indirect:    "it goes through a pointer",
+			inline.NoBody:      "its body is not in this file",
+			inline.Replaceable: "the linker may replace a weak function",
+			inline.Recursive:   "the function is recursive",
+			inline.Unsuitable:  "the function uses computed goto, setjmp or variable arguments",
+			inline.Features:    "the function is built for CPU features that its caller lacks",
+		}[c.Obstacle])
+	}
+	side := "over"
+	if c.Cheap() {
+		side = "under"
+	}
+	text := fmt.Sprintf("%s costs about %d to inline, %s the threshold of %d (%s).", subject, c.Cost, side, c.Threshold, breakdown(c.Parts))
+	if c.NoInline {
+		text += " It is marked noinline."
+	}
+	if c.Note != "" {
+		text += " " + strings.ToUpper(c.Note[:1]) + c.Note[1:] + "."
+	}
+	return text
+}
+
+func breakdown(p inline.Parts) string {
+	var terms []string
+	for _, part := range []struct {
+		name string
+		cost int
+	}{
+		{"instructions", p.Instructions}, {"argument set-up", p.Arguments}, {"its own calls", p.Calls},
+		{"switches", p.Switches}, {"loops", p.Loops}, {"constant arguments", p.Simplified}, {"promoted allocas", p.Allocas},
+		{"repeated loads", p.Loads}, {"the call itself", p.CallSite}, {"its only call", p.LastCall},
+	} {
+		if part.cost != 0 {
+			terms = append(terms, fmt.Sprintf("%s %d", part.name, part.cost))
+		}
+	}
+	return strings.Join(terms, ", ")
+}
+
+// Append adds a section of advice to a document about one loop.
+func Append(d *render.Document, report *Report) {
+	for i := range report.Loops {
+		loop := &report.Loops[i]
+		d.Heading(render.Strong, "Changes to the source, on %s", loop.Target)
+		appendLoop(d, loop)
+	}
+}

@@ -1,0 +1,166 @@
+package advice
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/source"
+	"github.com/vplan/vplan/internal/toolchain"
+	"github.com/vplan/vplan/vplan"
+)
+
+const (
+	// tag marks a loop's metadata with its index, so that it can be found after opt has moved it.
+	tag = "vplan.advice"
+	// optTimeout is ten times what the pipeline takes on a few megabytes of IR.
+	optTimeout = 2 * time.Minute
+)
+
+// A variant is the module as it is, or as opt left it after a change. Its slices are indexed like
+// adviser.loops.
+type variant struct {
+	text     []byte
+	module   *ir.Module
+	loops    []*ir.Loop // nil for one that was not changed, or is no longer an innermost loop
+	openings []changeSet
+	// hoists marks the loops where restrict on parameters would let a load or store leave the loop.
+	hoists []bool
+
+	restricted      *variant
+	restrictedTried bool
+}
+
+type loopKey struct{ function, header string }
+
+func keyOf(loop *ir.Loop) loopKey { return loopKey{loop.Func().Name, loop.Header.Name} }
+
+func newOriginal(name string, text []byte, wanted []vplan.Loop) (*variant, error) {
+	module, err := ir.Parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	byKey := map[loopKey]*ir.Loop{}
+	for _, f := range module.Functions {
+		for _, loop := range f.InnermostLoops() {
+			byKey[keyOf(loop)] = loop
+		}
+	}
+	loops := make([]*ir.Loop, len(wanted))
+	for i := range wanted {
+		loops[i] = byKey[loopKey{wanted[i].Function, wanted[i].Header}]
+	}
+	return newVariant(text, module, loops), nil
+}
+
+func newVariant(text []byte, module *ir.Module, loops []*ir.Loop) *variant {
+	v := &variant{text: text, module: module, loops: loops}
+	for _, loop := range loops {
+		v.openings = append(v.openings, openings(loop))
+		v.hoists = append(v.hoists, restrictHoists(loop))
+	}
+	return v
+}
+
+// A rewrite is a change for opt to follow up.
+type rewrite struct {
+	loops []int // those that it is made for
+	edits []edit
+}
+
+// An edit replaces a span of a module's text.
+type edit struct {
+	ir.Span
+	text string
+}
+
+func insertion(at int32, text string) edit { return edit{ir.Span{Start: at, End: at}, text} }
+
+// restricted has noalias on the parameters that loops write through, where that lets an access leave.
+func (a *adviser) restricted(ctx context.Context, base *variant) *variant {
+	if !base.restrictedTried {
+		base.restricted, base.restrictedTried = a.derive(ctx, base, restricting(base)), true
+	}
+	return base.restricted
+}
+
+// derive applies a rewrite and runs the passes that clang would before the vectorizer. It returns nil
+// where there is nothing to do, or opt is missing or fails.
+func (a *adviser) derive(ctx context.Context, base *variant, change rewrite) *variant {
+	if len(change.loops) == 0 {
+		return nil
+	}
+	args := []string{"-passes=always-inline,thinlto-pre-link<O2>", "-S", "-o", "-", "-"}
+	output, err := toolchain.Run(ctx, toolchain.Opt, toolchain.Command{
+		Args: args, Stdin: bytes.NewReader(base.rewritten(change)), Timeout: optTimeout,
+	})
+	var module *ir.Module
+	if err == nil {
+		module, err = ir.Parse(a.name, output.Stdout)
+	}
+	if err != nil {
+		a.trouble = err
+		return nil
+	}
+	loops := make([]*ir.Loop, len(base.loops))
+	for _, f := range module.Functions {
+		for _, loop := range f.InnermostLoops() {
+			i := tagOf(loop)
+			if _, asked := slices.BinarySearch(change.loops, i); !asked {
+				continue
+			}
+			// Of the copies that inlining and unswitching make, take the first in the loop's own function.
+			if own := a.loops[i].Function; loops[i] == nil || f.Name == own && loops[i].Func().Name != own {
+				loops[i] = loop
+			}
+		}
+	}
+	return newVariant(output.Stdout, module, loops)
+}
+
+// rewritten is the module's text with a rewrite's edits made and its loops tagged.
+func (v *variant) rewritten(change rewrite) []byte {
+	edits := slices.Clone(change.edits)
+	var nodes strings.Builder
+	for _, i := range change.loops {
+		loop, id := v.loops[i], v.module.NextMetadata+i
+		fmt.Fprintf(&nodes, "!%d = distinct !{!%[1]d", id)
+		for node, operand := loop.Node(), 1; operand < node.Len(); operand++ {
+			fmt.Fprintf(&nodes, ", %s", node.OperandText(operand))
+		}
+		fmt.Fprintf(&nodes, ", !{!%q, i32 %d}}\n", tag, i)
+		for _, latch := range loop.Latches {
+			branch := latch.Terminator()
+			if span, ok := branch.MetadataSpan(ir.MDLoop); ok {
+				edits = append(edits, edit{span, fmt.Sprintf("!%d", id)})
+			} else {
+				edits = append(edits, insertion(branch.Span.End, fmt.Sprintf(", !llvm.loop !%d", id)))
+			}
+		}
+	}
+	slices.SortFunc(edits, func(a, b edit) int { return cmp.Compare(a.Start, b.Start) })
+	var text []byte
+	done := int32(0)
+	// Loops that share a parameter or a callee ask for the same edit.
+	for _, e := range slices.Compact(edits) {
+		text = append(append(text, v.module.Text[done:e.Start]...), e.text...)
+		done = e.End
+	}
+	text = source.WithoutSummaries(append(text, v.module.Text[done:]...))
+	return append(append(text, '\n'), nodes.String()...)
+}
+
+func tagOf(loop *ir.Loop) int {
+	node := loop.Node()
+	for operand := 1; operand < node.Len(); operand++ {
+		if index, ok := node.Node(operand).Int(1); ok && node.Node(operand).Str(0) == tag {
+			return int(index)
+		}
+	}
+	return -1
+}

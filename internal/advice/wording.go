@@ -1,0 +1,262 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"github.com/vplan/vplan/costs"
+	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/language"
+	"github.com/vplan/vplan/legality"
+)
+
+// describe says how to make a set of changes in the module's language.
+func (s *search) describe(i int, set changeSet) []Change {
+	base := s.base(set)
+	loop := base.loops[i]
+	var changes []Change
+	if set&inlineCalls != 0 {
+		changes = append(changes, s.inlineChange(s.original.loops[i]))
+	}
+	// The loop as it is once restrict has let accesses leave it.
+	hoisted := loop
+	if set&restrictPointers != 0 {
+		var checks []legality.RuntimeCheck
+		if base.hoists[i] && base.restricted != nil {
+			hoisted = base.restricted.loops[i]
+		} else if without := s.trials[i][set&^restrictPointers]; without != nil {
+			checks = without.checks
+		}
+		// Pairs that are left after hoisting need a promise that no parameter can carry.
+		unresolved := conflicts(hoisted, checks)
+		pairs := unresolved
+		if hoisted != loop {
+			pairs = conflicts(loop, nil)
+		}
+		changes = append(changes, s.restrictChange(loop, pairs, unresolved))
+	}
+	if set&reassociate != 0 {
+		changes = append(changes, s.reassociateChange(hoisted))
+	}
+	switch {
+	case set&linkLibrary != 0:
+		changes = append(changes, s.libraryChange(loop))
+	case set&dropErrno != 0:
+		changes = append(changes, errnoChange(loop))
+	}
+	return changes
+}
+
+func (a *adviser) inlineChange(loop *ir.Loop) Change {
+	calls, _ := callTree(loop)
+	change := Change{Kind: Inline, Meaning: "Results stay the same, and the code grows at each call."}
+	var banned []string
+	for _, callee := range calleesOf(calls) {
+		change.Names = append(change.Names, calleeName(callee))
+		if callee.Attrs.Has(ir.NoInline) {
+			banned = append(banned, calleeName(callee))
+		}
+	}
+	ban := "noinline"
+	switch a.language {
+	case language.Rust:
+		change.Code, ban = "#[inline(always)]", "#[inline(never)]"
+		change.Action = fmt.Sprintf("Put this on %s", list(change.Names, "and"))
+	case language.Fortran:
+		change.Code = "!dir$ forceinline"
+		change.Action = fmt.Sprintf("Put this above each statement that calls %s", list(change.Names, "or"))
+	default:
+		change.Code = "__attribute__((always_inline))"
+		change.Action = fmt.Sprintf("Put this on %s", list(change.Names, "and"))
+	}
+	switch {
+	case len(banned) == len(change.Names):
+		change.Action += ", in place of " + ban
+	case len(banned) > 0:
+		change.Action += fmt.Sprintf(", and take %s off %s", ban, list(banned, "and"))
+	}
+	return change
+}
+
+func (a *adviser) restrictChange(loop *ir.Loop, pairs, unresolved []conflict) Change {
+	var written, others, all []string
+	for _, pair := range pairs {
+		written = appendNew(written, pointerName(pair.written))
+	}
+	for _, pair := range pairs {
+		if name := pointerName(pair.other); !slices.Contains(written, name) {
+			others = appendNew(others, name)
+		}
+	}
+	if all = slices.Concat(written, others); len(written) > 1 || len(others) == 0 {
+		others = append([]string{"another of them"}, others...)
+	}
+	change := Change{
+		Kind: Restrict,
+		Meaning: fmt.Sprintf("You promise that no memory written through %s is also reached through %s. "+
+			"If it is, the behaviour is undefined.", list(written, "or"), list(others, "or")),
+	}
+	function := calleeName(loop.Func())
+	onParameters := !slices.ContainsFunc(unresolved, func(c conflict) bool { return c.written.Op != ir.Param && c.other.Op != ir.Param })
+	switch {
+	case a.language == language.Rust:
+		change.Action = fmt.Sprintf("Move the loop into a function that takes %s as slices (&mut [T] and &[T])", list(all, "and"))
+	case a.language == language.Fortran:
+		change.Action = fmt.Sprintf("Move the loop into a procedure that takes %s as arrays without POINTER or TARGET", list(all, "and"))
+	case onParameters:
+		for _, param := range restrictable(pairs) {
+			change.Names = appendNew(change.Names, parameterName(param))
+		}
+		change.Code = a.restrictKeyword()
+		change.Action = fmt.Sprintf("In the parameters of %s, put this after the * of %s", function, list(change.Names, "and"))
+		if a.language == language.CXX {
+			change.Action = fmt.Sprintf("In the parameters of %s, put this after the * or & of %s", function, list(change.Names, "and"))
+		}
+		if slices.Contains(change.Names, "this") {
+			change.Action += " (for this, after the parameter list)"
+		}
+	default:
+		change.Code = a.restrictKeyword()
+		change.Action = fmt.Sprintf("Move the loop into a function that takes %s as parameters, since clang ignores %s on "+
+			"members and local variables. Put this after the * of each", list(all, "and"), change.Code)
+	}
+	return change
+}
+
+func (a *adviser) restrictKeyword() string {
+	if a.language == language.CXX {
+		return "__restrict"
+	}
+	return "restrict"
+}
+
+func (a *adviser) reassociateChange(loop *ir.Loop) Change {
+	change := Change{
+		Kind: Reassociate,
+		Meaning: "Floating-point operations may run in another order, so results change in the last digits, " +
+			"and by more where terms cancel.",
+	}
+	compares := comparesCarriedFloat(loop)
+	if compares {
+		change.Meaning = "You promise that no value is a NaN or infinite and that the sign of zero does not matter. " +
+			"With a flag, that holds for the whole file. " + change.Meaning
+	}
+	switch {
+	case a.language == language.Rust && compares:
+		change.Action = "Keep one running result per lane, as with chunks_exact(8) and an array of 8, and combine them after the loop"
+		change.Meaning = "Which NaN, or which of +0 and -0, is returned may change."
+	case a.language == language.Rust:
+		change.Action = "Keep one partial result per lane, as with chunks_exact(8) and an array of 8, and combine them after " +
+			"the loop; or, where your Rust has them, use algebraic_add and algebraic_mul"
+	case a.language == language.Fortran && compares:
+		change.Action, change.Code = "Compile with this flag", "-ffast-math"
+	case a.language == language.Fortran:
+		change.Action, change.Code = "Compile with these flags", "-fassociative-math -fno-signed-zeros -freciprocal-math"
+		change.Meaning += " Throughout the file, a division may become a multiplication, and the sign of zero is ignored."
+	case compares:
+		change.Action, change.Code = "Compile with these flags", "-ffinite-math-only -fno-signed-zeros -fassociative-math"
+	default:
+		change.Action, change.Code = "Put this first inside the braces of the loop's body", "#pragma clang fp reassociate(on)"
+		if where := inlinedArithmetic(loop); where != "" {
+			change.Action = fmt.Sprintf("The arithmetic is in %s. Put this first in that function's body, or write the "+
+				"loop out and put it first inside its braces", where)
+		}
+	}
+	return change
+}
+
+// carriedFloatUses lists the loop's instructions that read a floating-point value from the last iteration.
+func carriedFloatUses(loop *ir.Loop) []*ir.Value {
+	var uses []*ir.Value
+	for _, phi := range loop.Header.Phis() {
+		for _, user := range phi.Users {
+			if phi.Type.IsFloat() && loop.Contains(user.Block) {
+				uses = append(uses, user)
+			}
+		}
+	}
+	return uses
+}
+
+// comparesCarriedFloat recognises a minimum or maximum, which needs more than reassociation.
+func comparesCarriedFloat(loop *ir.Loop) bool {
+	return slices.ContainsFunc(carriedFloatUses(loop), func(use *ir.Value) bool {
+		return use.Op == ir.FCmp || use.Intrinsic() == ir.IntrinsicMinNum || use.Intrinsic() == ir.IntrinsicMaxNum
+	})
+}
+
+// inlinedArithmetic names the function that holds a sum's addition, if the loop's own does not: a
+// pragma reaches only the text below it.
+func inlinedArithmetic(loop *ir.Loop) string {
+	own := loop.Frames()
+	for _, use := range carriedFloatUses(loop) {
+		frames := use.Frames()
+		if use.Op != ir.Phi && len(frames) > 0 && len(own) > 0 && (len(frames) > len(own) || frames[0].Location.File != loop.Location().File) {
+			return readable(frames[0].Function)
+		}
+	}
+	return ""
+}
+
+func mathFunctionsIn(loop *ir.Loop, keep func(*ir.Value) bool) []string {
+	var names []string
+	for _, inst := range instructions(loop) {
+		if name := mathFunction(inst); name != "" && keep(inst) {
+			names = appendNew(names, name)
+		}
+	}
+	return names
+}
+
+func errnoChange(loop *ir.Loop) Change {
+	setters := mathFunctionsIn(loop, func(call *ir.Value) bool { return call.Memory().Writes() })
+	return Change{
+		Kind: NoErrno, Action: "Compile with this flag", Code: "-fno-math-errno",
+		Meaning: fmt.Sprintf("Results stay the same, but errno no longer tells of a domain or range error in %s, "+
+			"or in any other math function of the file.", list(setters, "or")),
+	}
+}
+
+func (s *search) libraryChange(loop *ir.Loop) Change {
+	change := Change{Kind: VectorLibrary, Code: "-fveclib=libmvec", Action: "Compile with this, and link with -lmvec from glibc"}
+	if s.library == costs.SLEEF {
+		change.Code, change.Action = "-fveclib=SLEEF", "Compile with this, and link with -lsleefgnuabi"
+	}
+	if s.language != language.Fortran { // which has no errno
+		change.Code += " -fno-math-errno"
+	}
+	// A square root is an instruction, and exact.
+	replaced := mathFunctionsIn(loop, func(call *ir.Value) bool { return !strings.HasPrefix(mathFunction(call), "sqrt") })
+	change.Meaning = fmt.Sprintf("Results of %s may differ from libm's by up to 4 units in the last place, and errno is not set.",
+		list(replaced, "and"))
+	return change
+}
+
+func appendNew(names []string, name string) []string {
+	if slices.Contains(names, name) {
+		return names
+	}
+	return append(names, name)
+}
+
+// list spells "a", "a and b" or "a, b and c".
+func list(names []string, conjunction string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
+}
+
+// calleeName is a function as the source calls it.
+func calleeName(f *ir.Function) string {
+	if name := f.SourceName(); name != "" {
+		return name
+	}
+	return readable(f.Name)
+}
+
+func readable(symbol string) string { return demangle.Filter(symbol, demangle.NoParams) }
