@@ -38,18 +38,24 @@ func (f *planFlags) register(cmd *cobra.Command) {
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "work on `N` files or functions at once (default: one per CPU)")
 }
 
+func (f *planFlags) validate() error {
+	switch width := f.maxRegisterBits; {
+	case f.tripCount < 0:
+		return fmt.Errorf("--trip-count must be positive, not %d", f.tripCount)
+	case f.jobs < 0:
+		return fmt.Errorf("--jobs must be positive, not %d", f.jobs)
+	case width != 0 && (width < minRegisterBits || bits.OnesCount(uint(width)) != 1):
+		return fmt.Errorf("--max-register-bits must be a power of two from %d up, not %d", minRegisterBits, width)
+	default:
+		return nil
+	}
+}
+
 // options checks the flags and loads the targets that they name.
 func (a *app) options(f *planFlags) (vplan.Options, error) {
 	options := vplan.Options{TripCount: f.tripCount, MaxRegisterBits: f.maxRegisterBits, VectorLibrary: f.veclib, Jobs: f.jobs}
-	var err error
-	switch width := f.maxRegisterBits; {
-	case f.tripCount < 0:
-		err = fmt.Errorf("--trip-count must be positive, not %d", f.tripCount)
-	case f.jobs < 0:
-		err = fmt.Errorf("--jobs must be positive, not %d", f.jobs)
-	case width != 0 && (width < minRegisterBits || bits.OnesCount(uint(width)) != 1):
-		err = fmt.Errorf("--max-register-bits must be a power of two from %d up, not %d", minRegisterBits, width)
-	default:
+	err := f.validate()
+	if err == nil {
 		options.Targets, err = a.loadTargets(f.targets)
 	}
 	return options, err
@@ -62,39 +68,43 @@ func registerTargets(cmd *cobra.Command, names *[]string) {
 
 // loadTargets loads what --target names, each once, and says which CPUs stand in for others.
 func (a *app) loadTargets(names []string) ([]*targets.Target, error) {
+	loaded, _, err := a.loadNamedTargets(names)
+	return loaded, err
+}
+
+// loadNamedTargets also returns the name or path that each target was loaded by.
+func (a *app) loadNamedTargets(names []string) (loaded []*targets.Target, loadedAs []string, err error) {
 	var expanded []string
 	for _, name := range names {
 		switch name = strings.TrimSpace(name); name {
 		case "":
-			return nil, errors.New("--target holds an empty name")
+			return nil, nil, errors.New("--target holds an empty name")
 		case "all":
 			expanded = append(expanded, targets.Names()...)
 		default:
 			expanded = append(expanded, name)
 		}
 	}
-	var loaded []*targets.Target
-	var loadedAs []string
 	for _, name := range expanded {
 		if slices.Contains(loadedAs, name) {
 			continue
 		}
 		target, note, err := targets.Resolve(name)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if note != "" {
 			a.warnf("%s", note)
 		}
 		twin := slices.IndexFunc(loaded, func(t *targets.Target) bool { return t.Name == target.Name })
 		if twin >= 0 && loaded[twin] != target {
-			return nil, fmt.Errorf("the targets %s and %s are both called %q; give one another name", loadedAs[twin], name, target.Name)
+			return nil, nil, fmt.Errorf("the targets %s and %s are both called %q; give one another name", loadedAs[twin], name, target.Name)
 		}
 		if twin < 0 {
 			loaded, loadedAs = append(loaded, target), append(loadedAs, name)
 		}
 	}
-	return loaded, nil
+	return loaded, loadedAs, nil
 }
 
 // completeTargets completes the last name of a list. If none fits, the shell offers files.

@@ -35,10 +35,20 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 
 // resolveInputs lists what the arguments name. None of it may be the output file.
 func (a *app) resolveInputs(cmd *cobra.Command, args []string, flags *inputFlags, output string) ([]*source.Input, error) {
-	request := source.Request{Paths: args, Database: flags.database, Stdin: a.stdin}
+	paths, compilerFlags := splitArgs(cmd, args)
+	return a.resolvePaths(cmd, paths, compilerFlags, flags, output)
+}
+
+// splitArgs splits a command's arguments at "--".
+func splitArgs(cmd *cobra.Command, args []string) (paths, compilerFlags []string) {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		request.Paths, request.Flags = args[:dash], args[dash:]
+		return args[:dash], args[dash:]
 	}
+	return args, nil
+}
+
+func (a *app) resolvePaths(cmd *cobra.Command, paths, compilerFlags []string, flags *inputFlags, output string) ([]*source.Input, error) {
+	request := source.Request{Paths: paths, Database: flags.database, Flags: compilerFlags}
 	if len(request.Paths) == 0 && request.Database == "" {
 		return nil, fmt.Errorf("name a file, or - for standard input\nSee %s --help", cmd.CommandPath())
 	}
@@ -89,16 +99,29 @@ const (
 // planFiles plans the inputs in parallel, then prints their warnings and errors. One bad file does not
 // stop the rest: it fails only when interrupted, or when no file could be planned.
 func (a *app) planFiles(ctx context.Context, inputs []*source.Input, options vplan.Options, policy textPolicy) (plannedFiles, error) {
-	jobs := cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
-	options.Jobs = max(1, jobs/max(1, len(inputs)))
+	return a.processFiles(ctx, inputs, options.Jobs, func(i, jobs int) plannedFile {
+		options := options
+		options.Jobs = jobs
+		return planFile(ctx, inputs[i], options, policy)
+	})
+}
+
+// processFiles is planFiles for any work on input i, which may itself use the given number of jobs.
+func (a *app) processFiles(ctx context.Context, inputs []*source.Input, jobs int, work func(i, jobs int) plannedFile) (plannedFiles, error) {
+	jobs = cmp.Or(jobs, runtime.GOMAXPROCS(0))
 	files := make(plannedFiles, len(inputs))
 	progress := a.startProgress("planning files", len(inputs))
 	var group errgroup.Group
 	group.SetLimit(jobs)
 	for i, input := range inputs {
 		group.Go(func() error {
+			defer func() {
+				if cause := recover(); cause != nil {
+					files[i] = plannedFile{name: input.Name, err: fmt.Errorf("%w: %v\n%s", errInternal, cause, debug.Stack())}
+				}
+			}()
 			if ctx.Err() == nil {
-				files[i] = planFile(ctx, input, options, policy)
+				files[i] = work(i, max(1, jobs/len(inputs)))
 				progress.advance(1)
 			}
 			return ctx.Err()
@@ -120,11 +143,6 @@ var errInternal = errors.New("internal error, please report it")
 
 func planFile(ctx context.Context, input *source.Input, options vplan.Options, policy textPolicy) (file plannedFile) {
 	file.name = input.Name
-	defer func() {
-		if cause := recover(); cause != nil {
-			file.report, file.err = nil, fmt.Errorf("%w: %v\n%s", errInternal, cause, debug.Stack())
-		}
-	}()
 	var text io.ReadCloser
 	var notes []string
 	if policy == keepText {
@@ -140,10 +158,16 @@ func planFile(ctx context.Context, input *source.Input, options vplan.Options, p
 	if file.report, file.err = vplan.PlanReader(ctx, input.Name, text, options); file.err != nil {
 		return file
 	}
-	for i, note := range notes {
-		file.report.Warnings = slices.Insert(file.report.Warnings, i, vplan.Warning{File: input.Name, Message: note})
-	}
+	file.report.Warnings = append(warningsOf(input, notes), file.report.Warnings...)
 	return file
+}
+
+func warningsOf(input *source.Input, notes []string) []vplan.Warning {
+	var warnings []vplan.Warning
+	for _, note := range notes {
+		warnings = append(warnings, vplan.Warning{File: input.Name, Message: note})
+	}
+	return warnings
 }
 
 // repeatedWarnings is how often one warning is printed before the other files that earn it are only counted.
@@ -176,7 +200,7 @@ func (a *app) printProblems(files plannedFiles) {
 		a.warnf("%s: %s", render.Count(seen[message]-repeatedWarnings, "more time"), first)
 	}
 	if failed := files.failed(); failed > 0 && len(files) > 1 {
-		a.errorf("%d of %d files could not be planned", failed, len(files))
+		a.errorf("%d of %d files failed", failed, len(files))
 	}
 }
 

@@ -25,6 +25,7 @@ func (a *app) commands() []*cobra.Command {
 		a.compareCommand(),
 		a.applyCommand(),
 		a.measureCommand(),
+		a.checkCommand(),
 	}
 }
 

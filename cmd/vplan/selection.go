@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vplan/vplan/internal/loopid"
 	"github.com/vplan/vplan/internal/render"
 	"github.com/vplan/vplan/internal/suggest"
 	"github.com/vplan/vplan/legality"
@@ -76,7 +77,7 @@ func keepMatches(loops []vplan.Loop, flag string, values []string, matchers func
 func functionMatchers(name string) []matcher {
 	name = strings.Trim(strings.TrimPrefix(name, "@"), `"`)
 	return []matcher{
-		func(l *vplan.Loop) bool { return l.Function == name || l.Name == name || idName(l.ID) == name },
+		func(l *vplan.Loop) bool { return l.Function == name || l.Name == name || loopid.Function(l.ID) == name },
 		func(l *vplan.Loop) bool { return strings.HasSuffix("::"+bareName(l.Name), "::"+name) },
 		func(l *vplan.Loop) bool { return matchesPattern(name, l.Name) || matchesPattern(name, l.Function) },
 	}
@@ -94,19 +95,11 @@ func loopMatchers(value string) []matcher {
 					refusal != nil && slices.ContainsFunc(refusal.Instructions, func(i legality.Instruction) bool { return at(i.Source) })
 			})
 	}
-	name := idName(value)
+	name := loopid.Function(value)
 	for _, inFunction := range functionMatchers(name) {
 		matchers = append(matchers, func(l *vplan.Loop) bool { return strings.HasSuffix(l.ID, value[len(name):]) && inFunction(l) })
 	}
 	return append(matchers, func(l *vplan.Loop) bool { return matchesPattern(value, l.ID) })
-}
-
-// idName returns an id without its "#N".
-func idName(id string) string {
-	if name, ok := strings.CutSuffix(strings.TrimRight(id, "0123456789"), "#"); ok {
-		return name
-	}
-	return id
 }
 
 // bareName drops a demangled name's return type, template arguments and parameters.
@@ -178,7 +171,7 @@ func noMatch(loops []vplan.Loop, flag, value string) error {
 			return fmt.Errorf("%s; the nearest are:%s", problem, listLoops(near[:min(len(near), 3)]))
 		}
 	}
-	name := idName(value)
+	name := loopid.Function(value)
 	if name != value {
 		if siblings, err := keepMatches(loops, flag, []string{name}, functionMatchers); err == nil {
 			return fmt.Errorf("%s; that function has:%s", problem, listLoops(siblings))

@@ -110,18 +110,30 @@ func (d *Document) refusal(loop *vplan.Loop, text sources) {
 		d.Heading(Bad, "%s: %s", title(loop), loop.Legality.Verdict)
 	} else {
 		d.Heading(Bad, "%s: %s [%s]", title(loop), loop.Legality.Verdict, refusal.Code)
-		d.Paragraph(Plain, "%s", sentence(refusal.Message))
-		shown := ""
-		for _, instruction := range refusal.Instructions {
-			if where := Where(instruction.Source); where != shown {
-				d.sourceLine(loop, instruction.Source, text)
-				shown = where
-			}
-			d.excerpt(Faint, "%s", instruction.Text)
-		}
+		d.culprits(loop, text)
 	}
 	for p := range loop.Plans {
 		d.planWarnings(&loop.Plans[p])
+	}
+}
+
+// Cause adds why a loop was refused, if it was: the sentence, the source lines and the instructions.
+func (d *Document) Cause(loop *vplan.Loop) {
+	if loop.Legality.Refusal != nil {
+		d.culprits(loop, sources{})
+	}
+}
+
+func (d *Document) culprits(loop *vplan.Loop, text sources) {
+	refusal := loop.Legality.Refusal
+	d.Paragraph(Plain, "%s", sentence(refusal.Message))
+	shown := ""
+	for _, instruction := range refusal.Instructions {
+		if where := Where(instruction.Source); where != shown {
+			d.sourceLine(loop, instruction.Source, text)
+			shown = where
+		}
+		d.excerpt(Faint, "%s", instruction.Text)
 	}
 }
 

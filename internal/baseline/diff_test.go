@@ -1,0 +1,66 @@
+package baseline
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	fast    = " verdict=legal plan=8x4,scalar,256,8 compiler=8x4,epilogue,256,7"
+	narrow  = " verdict=legal plan=4x4,scalar,256,4 compiler=8x4,epilogue,256,7"
+	refused = " verdict=illegal code=dependence"
+)
+
+func loops(t *testing.T, lines []string) []Loop {
+	text := "vplan baseline 1\nfile a\n"
+	for _, line := range lines {
+		text += "loop " + line + "\n"
+	}
+	b, err := Read("b", strings.NewReader(text+"end"))
+	require.NoError(t, err)
+	return b.Sections[0].Loops
+}
+
+func TestDiff(t *testing.T) {
+	type lines = []string
+	for name, test := range map[string]struct{ before, after, want lines }{
+		"a loop is inserted before another": {
+			lines{"f#1 body=a" + fast}, lines{"f#1 body=b" + refused, "f#2 body=a" + fast}, lines{"f#1 is new"}},
+		"a refused twin is inserted": {
+			lines{"f#1 body=a" + fast}, lines{"f#1 body=a" + refused, "f#2 body=a" + fast}, lines{"f#1 is new"}},
+		"twins trade verdicts": {
+			lines{"f#1 body=a" + fast, "f#2 body=a" + refused}, lines{"f#1 body=a" + refused, "f#2 body=a" + fast},
+			lines{"f#1 is no longer legal", "f#2 has another plan"}},
+		"loops trade places": {
+			lines{"f#1 body=a" + fast, "f#2 body=b" + narrow}, lines{"f#1 body=b" + narrow, "f#2 body=a" + fast}, nil},
+		"the first of two is removed": {
+			lines{"f#1 body=a" + fast, "f#2 body=b" + fast}, lines{"f#1 body=b" + fast}, lines{"f#1 is gone"}},
+		"an edit keeps the plan":    {lines{"f#1 body=a" + fast}, lines{"f#1 body=b" + fast}, nil},
+		"an edit adds a dependence": {lines{"f#1 body=a" + fast}, lines{"f#1 body=b" + refused}, lines{"f#1 is no longer legal"}},
+		"a function is renamed":     {lines{"f#1 body=a" + fast}, lines{"g#1 body=a" + fast}, lines{"g#1 was renamed"}},
+		"a copy in an old function is no rename": {
+			lines{"f#1 body=a" + fast, "g#1 body=b" + fast}, lines{"g#1 body=b" + fast, "g#2 body=a" + fast}, lines{"f#1 is gone", "g#2 is new"}},
+		"LLVM gives up": {
+			lines{"f#1" + fast}, lines{"f#1 verdict=legal plan=8x4,scalar,256,8 compiler=1x1,none,256,1"}, lines{"f#1 gets another plan from LLVM"}},
+		"a loss of just the tolerance": {
+			lines{"f#1" + fast}, lines{"f#1 verdict=legal plan=8x4,scalar,256,7.6 compiler=8x4,epilogue,256,7"}, nil},
+		"a larger loss": {
+			lines{"f#1" + fast}, lines{"f#1 verdict=legal plan=8x4,scalar,256,7.59 compiler=8x4,epilogue,256,7"}, lines{"f#1 lost speed"}},
+	} {
+		var got lines
+		for _, change := range Diff(loops(t, test.before), loops(t, test.after), 0.05) {
+			got = append(got, fmt.Sprintf("%s %s", change.ID(), change.Kind))
+		}
+		assert.Equal(t, test.want, got, name)
+	}
+}
+
+func TestCausesNameWhatDiffers(t *testing.T) {
+	changes := Diff(loops(t, []string{"f#1 body=a cost=6" + fast}), loops(t, []string{"f#1 body=b cost=6 lanes=4" + narrow}), 0)
+	require.Len(t, changes, 1)
+	assert.Equal(t, []string{"limit on lanes from dependences: none → 4", "the loop's instructions changed"}, changes[0].Causes())
+}
