@@ -169,6 +169,13 @@ func siteCost(call *ir.Value) int {
 }
 
 func (w *walk) threshold() int {
+	after := w.call.Block
+	if w.call.Op == ir.Invoke {
+		after = w.call.Targets[0]
+	}
+	if after.Terminator().Op == ir.Unreachable {
+		return 0 // an error path may not grow at all
+	}
 	caller := w.call.Block.Func.Attrs
 	if caller.Has(ir.MinSize) {
 		return minSizeThreshold

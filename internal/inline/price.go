@@ -10,8 +10,8 @@ import (
 // isFree reports whether an instruction becomes no machine code on a 64-bit target.
 func (w *walk) isFree(inst *ir.Value) bool {
 	switch inst.Op {
-	case ir.Phi, ir.Alloca, ir.Unreachable, ir.ExtractValue, ir.Freeze, ir.PtrToInt, ir.IntToPtr, ir.Switch:
-		return true // a switch has a price of its own
+	case ir.Phi, ir.Alloca, ir.Unreachable, ir.ExtractValue, ir.Freeze, ir.PtrToInt, ir.IntToPtr:
+		return true
 	case ir.Br:
 		return len(inst.Args) == 0
 	case ir.Ret:
@@ -48,8 +48,9 @@ func (w *walk) fitsAddressingMode(gep *ir.Value) bool {
 		if w.isKnown(index) {
 			continue
 		}
-		// Position-independent code cannot index from a global's address without loading it first.
-		if scaled || gep.Args[0].IsConst() || !slices.Contains([]int64{1, 2, 4, 8}, w.callee.Module.Layout.AllocSize(stepped)) {
+		// Position-independent code cannot scale an index into a global.
+		scale := w.callee.Module.Layout.AllocSize(stepped)
+		if scaled || scale > 1 && gep.Args[0].IsConst() || !slices.Contains([]int64{1, 2, 4, 8}, scale) {
 			return false
 		}
 		scaled = true

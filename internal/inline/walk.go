@@ -131,7 +131,9 @@ func (w *walk) visit(inst *ir.Value) {
 		}
 		if isLoweredToCall(inst) {
 			w.parts.Arguments += instructionCost * len(inst.Args)
-			w.parts.Calls += callPenalty
+			if inst.Callee.Op == ir.FunctionRef { // the inliner does not penalise an indirect call
+				w.parts.Calls += callPenalty
+			}
 		}
 	}
 }
