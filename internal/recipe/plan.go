@@ -7,7 +7,6 @@ package recipe
 import (
 	"strconv"
 
-	"github.com/vplan/vplan/internal/facts"
 	"github.com/vplan/vplan/internal/ir"
 	"github.com/vplan/vplan/targets"
 )
@@ -69,8 +68,17 @@ type Plan struct {
 	// Emulated: it branches around single lanes of masked accesses. LLVM honours a hint for such a plan,
 	// but gives it a prohibitive cost, which Cost leaves out.
 	Emulated bool
+	// Rejected lists the other lowerings of accesses, divisions and calls that had a choice.
+	Rejected []Alternative
 
 	byInst []Ref // by facts.Info.Index
+}
+
+// An Alternative is a lowering that was weighed for an instruction.
+type Alternative struct {
+	Inst *ir.Value
+	Kind Kind
+	Cost targets.Cost // of all members, for an access in an interleaved group
 }
 
 // Lanes returns the iterations per step, at the assumed vscale.
@@ -190,7 +198,7 @@ const (
 	ScalarizedMemory  // once per lane; behind a branch if Masked
 	Reverse
 
-	Counter       // the phi that counts iterations in steps of VF
+	Counter       // the phi that counts iterations in steps of VF; at VF 1, any induction
 	WideInduction // a phi, and the vector add that advances it; it has no back edge operand
 	ScalarSteps   // an induction's value in the first lane or in each, from Counter
 	CounterStep   // advances Counter, once for all UF parts
@@ -232,30 +240,3 @@ func (k Kind) String() string { return kindNames[k] }
 func (k Kind) IsPhi() bool {
 	return k == Counter || k == WideInduction || k == CarriedPhi || k == ReductionPhi || k == RecurrencePhi
 }
-
-// A Loop is a loop's facts with the work that no VF or target changes. It is safe for concurrent use.
-type Loop struct {
-	*facts.Loop
-}
-
-// Prepare does the per-loop work for innermost loops of one function, legal or not.
-func Prepare(loops []*facts.Loop) []*Loop { return nil }
-
-// A Builder lowers one loop on one view and keeps the plans. It is for one goroutine.
-type Builder struct {
-	Loop *Loop
-	View *targets.View
-}
-
-// NewBuilder returns a builder. The library is a vector library's name, or empty.
-func NewBuilder(loop *Loop, view *targets.View, library string) *Builder { return nil }
-
-// Plan lowers the loop. A loop that is not legal has a plan only at VF One, which takes any tail as Remainder.
-func (b *Builder) Plan(vf VF, tail Tail) *Plan { return nil }
-
-// Candidates lists the vector VFs worth pricing, rising, fixed ones first: up to what the narrowest type
-// fills, or twice what the widest does if that is more, within the dependences and the trip count.
-func (b *Builder) Candidates() []VF { return nil }
-
-// Checks returns the operations of the runtime checks, which run once before the vector loop.
-func (b *Builder) Checks() []Op { return nil }

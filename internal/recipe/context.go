@@ -1,0 +1,219 @@
+package recipe
+
+import (
+	"math/bits"
+
+	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/targets"
+)
+
+// This file holds what LLVM derives from an instruction set and not from a CPU: prices that depend on an
+// instruction's neighbours, which no row for a single operation can give.
+
+// isNativeInteger reports whether LLVM's back end keeps scalars of a width without promoting them.
+func isNativeInteger(arch targets.Arch, width int) bool {
+	switch arch {
+	case targets.X86:
+		return width == 8 || width == 16 || width == 32 || width == 64
+	case targets.RISCV:
+		return width == 64
+	}
+	return width == 32 || width == 64
+}
+
+// HasVectorLength reports whether the target folds a tail by setting the length of its vectors.
+func HasVectorLength(view *targets.View) bool { return view.Target.Arch == targets.RISCV }
+
+func hasPartialReductions(view *targets.View) bool { return view.Target.Arch == targets.AArch64 }
+
+// absorbsNegation reports whether an fneg merges with a multiplication next to it.
+func absorbsNegation(view *targets.View, fneg *ir.Value) bool {
+	if view.Target.Arch != targets.AArch64 {
+		return false
+	}
+	return fneg.Args[0].Op == ir.FMul || len(fneg.Users) == 1 && fneg.Users[0].Op == ir.FMul
+}
+
+// widenedCost is the cost of in as the vector form of op, which may have narrower types.
+func (w *lowering) widenedCost(in *inst, op targets.Operation) cost {
+	switch {
+	case in.Op == ir.Freeze:
+		return w.vectorCost(freezeOperation(op.Elem))
+	case op.Opcode == 0:
+		return 0
+	}
+	op = at(op, w.vf)
+	switch arch := w.View.Target.Arch; {
+	case arch == targets.X86 && in.Op == ir.Mul:
+		return w.scalarCost(x86Multiplication(in.Value, op))
+	case arch == targets.AArch64 && !w.vf.Scalable:
+		if c, ok := w.neonCost(in.Value, op); ok {
+			return c
+		}
+	}
+	if isExtension(in.Value) && w.extendsLoad(in) {
+		return w.extendedLoadCost(op)
+	}
+	return w.scalarCost(op)
+}
+
+// extendsLoad reports whether in reads a load that could extend its lanes itself.
+func (w *lowering) extendsLoad(in *inst) bool {
+	if in.args[0].IsInput() || in.Args[0].Op != ir.Load {
+		return false
+	}
+	switch d := &w.decisions[in.args[0]]; d.kind {
+	case WideMemory, ScalarizedMemory, UniformMemory:
+		return !d.predicated || w.vf.Scalable && w.View.Target.Arch == targets.AArch64
+	}
+	return false
+}
+
+// operandWidth returns the bits of magnitude that the form of v allows, and whether it may be negative.
+func operandWidth(v *ir.Value) (width int, signed bool) {
+	switch v.Op {
+	case ir.ConstInt:
+		return bits.Len64(uint64(v.Int ^ v.Int>>63)), v.Int < 0
+	case ir.SExt:
+		return v.Args[0].Type.Bits - 1, true
+	case ir.ZExt:
+		return v.Args[0].Type.Bits, false
+	}
+	return v.Type.Bits, false
+}
+
+// x86Multiplication returns the cheaper operation as which LLVM prices a product of small numbers.
+func x86Multiplication(mul *ir.Value, op targets.Operation) targets.Operation {
+	left, leftSigned := operandWidth(mul.Args[0])
+	right, rightSigned := operandWidth(mul.Args[1])
+	isWord := func(v *ir.Value) bool { return v.Op == ir.SExt && v.Args[0].Type.Bits == 16 }
+	switch width := max(left, right); {
+	case op.Form == targets.PowerOfTwo || op.Form == targets.NegatedPowerOfTwo:
+	case op.Elem == targets.I32 && width <= 15 && (!leftSigned || !rightSigned || isWord(mul.Args[0]) || isWord(mul.Args[1])):
+		op.Elem, op.Lanes = targets.I16, 2*op.Lanes // pmaddwd
+	case op.Elem == targets.I64 && width <= 32 && !leftSigned && !rightSigned:
+		op.Elem, op.Lanes = targets.I16, 4*op.Lanes // pmuludq, which costs what a multiplication of words does
+	}
+	return op
+}
+
+// neonHalfBits is the size of the half register from which Neon's widening instructions read.
+const neonHalfBits = 64
+
+// neonCost prices the parts of Neon's widening instructions, such as umull and saddw, and a select that
+// takes its mask straight from a comparison.
+func (w *lowering) neonCost(v *ir.Value, op targets.Operation) (cost, bool) {
+	switch {
+	case v.Op == ir.Add || v.Op == ir.Sub || v.Op == ir.Mul:
+		long := w.longWidth(v, op.Elem.Bits(), 0)
+		if long == 0 {
+			return 0, false
+		}
+		if long == op.Elem.Bits() {
+			return w.vectorCost(of(targets.Add, op.Elem)), true // one instruction per register
+		}
+		part := targets.Int(long)
+		return w.vectorCost(of(op.Opcode, part)) + w.vectorCost(targets.Operation{Opcode: targets.ZExt, From: part, Elem: op.Elem}), true
+	case isExtension(v):
+		return w.neonExtensionCost(v, op)
+	case op.Opcode == targets.Select && op.Form == targets.Plain && v.Args[0].Op.IsCompare():
+		fused, compare := of(targets.CmpSelect, op.Elem), of(targets.ICmp, op.Elem)
+		if op.Elem.IsFloat() {
+			compare.Opcode = targets.FCmp
+		}
+		return max(w.vectorCost(fused)-w.vectorCost(compare), 1), true
+	case v.Op == ir.FNeg && absorbsNegation(w.View, v):
+		return 0, true
+	}
+	return 0, false
+}
+
+// longWidth returns the element width of the instruction that does v on two narrow operands, or zero. A
+// source width that is not zero replaces that of the operands, which narrowing has changed.
+func (w *lowering) longWidth(v *ir.Value, result, source int) int {
+	if v.Op != ir.Add && v.Op != ir.Sub && v.Op != ir.Mul || result < 16 || result > 64 {
+		return 0
+	}
+	a, b := v.Args[0], v.Args[1]
+	widthOf := func(extension *ir.Value) int {
+		if source != 0 {
+			return source
+		}
+		return extension.Args[0].Type.Bits
+	}
+	var narrow int
+	switch {
+	case isExtension(a) && a.Op == b.Op:
+		narrow = max(widthOf(a), widthOf(b))
+	case isExtension(a) && isExtension(b):
+		if max(widthOf(a), widthOf(b)) >= result/2 {
+			return 0
+		}
+		narrow = result / 2
+	case v.Op == ir.Mul && (a.Op == ir.ZExt || b.Op == ir.ZExt):
+		if a.Op != ir.ZExt {
+			a, b = b, a
+		}
+		unknown := ^w.Loop.knownBits().Known(b).Zero << (64 - min(b.Type.Bits, 64)) >> (64 - min(b.Type.Bits, 64))
+		if bits.Len64(unknown) > result/2 {
+			return 0
+		}
+		narrow = widthOf(a)
+	default:
+		return 0
+	}
+	if 2*narrow > result || 2*narrow*w.vf.Lanes <= neonHalfBits || narrow < 8 {
+		return 0
+	}
+	return 2 * narrow
+}
+
+func (w *lowering) neonExtensionCost(v *ir.Value, op targets.Operation) (cost, bool) {
+	user := onlyUser(v)
+	if user == nil {
+		return 0, false
+	}
+	from, to := op.From.Bits(), op.Elem.Bits()
+	source := 0
+	if from != v.Args[0].Type.Bits {
+		source = from
+	}
+	if long := w.longWidth(user, to, source); long > 2*from {
+		op.Elem = targets.Int(2 * from)
+		return w.scalarCost(op), true
+	} else if long > 0 {
+		return 0, true
+	}
+	fills := from >= 8 && from*w.vf.Lanes >= neonHalfBits
+	if fills && (user.Op == ir.Add || user.Op == ir.Sub) {
+		// One narrow operand, on the right. An addition may swap its operands.
+		second := user.Args[1]
+		if isExtension(second) && 2*second.Args[0].Type.Bits == to && (user.Op == ir.Sub || second.Op == v.Op) {
+			return 0, true
+		}
+	}
+	return 0, fills && isRoundedAverage(user, from)
+}
+
+// isRoundedAverage matches an addition within trunc((ext(a) + ext(b) + 1) >> 1), which urhadd does whole.
+func isRoundedAverage(add *ir.Value, width int) bool {
+	if add.Op != ir.Add || len(add.Users) != 1 {
+		return false
+	}
+	if add.Users[0].Op == ir.Add {
+		add = add.Users[0]
+	}
+	shift := onlyUser(add)
+	if shift == nil || shift.Op != ir.LShr {
+		return false
+	}
+	if trunc := onlyUser(shift); trunc == nil || trunc.Op != ir.Trunc || trunc.Type.Bits != width {
+		return false
+	}
+	for k, inner := range add.Args {
+		if other := add.Args[1-k]; inner.Op == ir.Add && inner.Args[1].IsInt(1) && isExtension(other) && inner.Args[0].Op == other.Op {
+			return true
+		}
+	}
+	return false
+}
