@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/symbol"
 	"github.com/vplan/vplan/legality"
 )
 
@@ -151,7 +152,7 @@ func pointerName(v *ir.Value) string {
 	case ir.Param:
 		return parameterName(v)
 	case ir.GlobalRef:
-		return readable(v.Name)
+		return symbol.Short(v.Name)
 	case ir.Load:
 		if holders := origins(v.Pointer(), map[*ir.Value]bool{}); len(holders) == 1 {
 			switch holder := holders[0]; holder.Op {

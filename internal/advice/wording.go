@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ianlancetaylor/demangle"
-
 	"github.com/vplan/vplan/costs"
 	"github.com/vplan/vplan/internal/ir"
 	"github.com/vplan/vplan/internal/language"
+	"github.com/vplan/vplan/internal/symbol"
 	"github.com/vplan/vplan/legality"
 )
 
@@ -195,7 +194,7 @@ func inlinedArithmetic(loop *ir.Loop) string {
 	for _, use := range carriedFloatUses(loop) {
 		frames := use.Frames()
 		if use.Op != ir.Phi && len(frames) > 0 && len(own) > 0 && (len(frames) > len(own) || frames[0].Location.File != loop.Location().File) {
-			return readable(frames[0].Function)
+			return symbol.Short(frames[0].Function)
 		}
 	}
 	return ""
@@ -256,7 +255,5 @@ func calleeName(f *ir.Function) string {
 	if name := f.SourceName(); name != "" {
 		return name
 	}
-	return readable(f.Name)
+	return symbol.Short(f.Name)
 }
-
-func readable(symbol string) string { return demangle.Filter(symbol, demangle.NoParams) }
