@@ -1,13 +1,131 @@
 // Package legality decides whether a loop may run in vector lanes, and under which conditions.
+//
+// A loop is legal when running each instruction for several iterations before the next instruction
+// leaves memory and results as they were. The verdict depends on no target and no estimate of profit,
+// and doubt never gives Legal. What LLVM itself would accept is a separate question.
 package legality
 
 import (
+	"fmt"
+
+	"github.com/vplan/vplan/internal/alias"
+	"github.com/vplan/vplan/internal/bits"
 	"github.com/vplan/vplan/internal/facts"
 	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/scev"
+)
+
+// Past one of these a loop is Unsupported. They keep the time for any loop under about a second.
+const (
+	maxInstructions  = 200_000
+	maxAccesses      = 50_000
+	maxAccessBytes   = 1024
+	maxOverlapChecks = 4096
+	maxComparisons   = 1 << 20 // of accesses that may alias and are not at a constant distance
 )
 
 // Analyze judges innermost loops of one function. Both results are parallel to loops. It serves the
 // planner; other programs get its results in a report.
 func Analyze(loops []*ir.Loop, options facts.Options) ([]Result, []*facts.Loop) {
-	return nil, nil
+	if len(loops) == 0 {
+		return nil, nil
+	}
+	fn := loops[0].Func()
+	known := bits.New(fn)
+	shared := &function{
+		fn: fn, layout: fn.Module.Layout, options: options, bits: known,
+		evolution: scev.NewFunction(fn, known), aliases: alias.New(options.Restrict),
+		table: &facts.Table{Insts: make([]*facts.Info, fn.NumValues), Conditional: make([]bool, len(fn.Blocks))},
+	}
+	results, proved := make([]Result, len(loops)), make([]*facts.Loop, len(loops))
+	for i, loop := range loops {
+		j := &judge{function: shared, Loop: &facts.Loop{IR: loop, Latch: loop.Latch(), Table: shared.table}}
+		j.run()
+		results[i], proved[i] = j.result(), j.Loop
+	}
+	return results, proved
 }
+
+// A function holds what the loops of one function share.
+type function struct {
+	fn        *ir.Function
+	layout    *ir.Layout
+	options   facts.Options
+	bits      *bits.Analysis
+	evolution *scev.Function
+	aliases   *alias.Analysis
+	table     *facts.Table
+}
+
+// A judge works out the facts of one loop.
+type judge struct {
+	*function
+	*facts.Loop
+	scev    *scev.Analysis // nil when the loop's shape or size rules it out
+	count   scev.Count
+	refusal *Refusal
+	argUses []argUse
+	// pinned holds the accesses that an interleave group may not move freely.
+	pinned map[*facts.Access]pin
+}
+
+// run goes on after a refusal as far as the scalar loop's report needs.
+func (j *judge) run() {
+	j.readBody()
+	j.readHints()
+	j.checkInstructions()
+	if j.checkShape() {
+		j.countIterations()
+		j.classifyPhis()
+		j.orderRecurrences()
+	}
+	j.describeAccesses()
+	j.findGuarded()
+	j.checkEarlyExit()
+	if j.refusal == nil {
+		j.checkDependences()
+	}
+	if j.scev != nil && j.scev.Overflowed {
+		j.refusal = nil
+		j.refuse(LimitExceeded, "its counters need constants beyond the limit of 64 bits")
+	}
+	j.Legal = j.refusal == nil
+	j.findInvariants()
+	if j.Legal {
+		j.Checks.NoWraps = j.scev.NoWraps
+		j.formGroups()
+		j.noteTailAndLiveOuts()
+	} else {
+		j.Checks, j.MaxSafeLanes = facts.Checks{}, 0
+	}
+}
+
+// refuse records a reason. The first one stands, except that a proof of Illegal replaces Unsupported.
+func (j *judge) refuse(code Code, message string, culprits ...*ir.Value) {
+	if !j.wouldReport(code) {
+		return
+	}
+	j.refusal = &Refusal{Code: code, Message: message}
+	for _, v := range culprits {
+		j.refusal.Instructions = append(j.refusal.Instructions, describe(v))
+	}
+}
+
+func (j *judge) wouldReport(code Code) bool {
+	return j.refusal == nil || j.refusal.Code.verdict() == Unsupported && code.verdict() == Illegal
+}
+
+// refuseAt is refuse for a message about one instruction, formatted only if it will be shown.
+func (j *judge) refuseAt(code Code, v *ir.Value, format string, subject fmt.Stringer) {
+	if j.wouldReport(code) {
+		j.refuse(code, fmt.Sprintf(format, subject), v)
+	}
+}
+
+func (j *judge) exceeds(limit int, what string) {
+	j.refuse(LimitExceeded, fmt.Sprintf("it exceeds the limit of %d %s", limit, what))
+}
+
+func (j *judge) info(v *ir.Value) *facts.Info { return j.table.Insts[v.ID] }
+
+func (j *judge) isHeaderPhi(v *ir.Value) bool { return v.Op == ir.Phi && v.Block == j.IR.Header }

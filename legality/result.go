@@ -43,6 +43,42 @@ type Instruction struct {
 // A Code names a reason for refusal. Codes are stable.
 type Code string
 
+// The reasons for the verdict Illegal.
+const (
+	UnsafeDependence  Code = "dependence"         // an iteration touches what the one before it touched
+	UnknownDependence Code = "unknown-dependence" // two accesses to one object may meet at any distance
+	CarriedValue      Code = "carried-value"      // a value is computed from its own previous value
+	PartialResult     Code = "partial-result"     // a reduction's running value is used
+	FloatOrder        Code = "float-order"        // reordering would change a floating-point result
+	CallEffects       Code = "call-effects"       // a call may write memory, throw or not return
+	CallErrno         Code = "call-errno"         // a libm call may write errno
+	VolatileOrAtomic  Code = "volatile-or-atomic"
+	EarlyExitEffects  Code = "early-exit-effects" // lanes beyond an early exit would write or trap
+	EarlyExitFault    Code = "early-exit-fault"   // lanes beyond an early exit may read unmapped memory
+)
+
+// The reasons for the verdict Unsupported.
+const (
+	ControlFlow      Code = "control-flow"
+	UnknownTripCount Code = "trip-count"
+	EarlyExitForm    Code = "early-exit-form"
+	ReductionForm    Code = "reduction-form"
+	RecurrenceOrder  Code = "recurrence-order"
+	UnboundedAddress Code = "unbounded-address" // an overlap check is needed but has no bounds
+	NoVectorForm     Code = "no-vector-form"    // of a call
+	InstructionForm  Code = "instruction"
+	LimitExceeded    Code = "limit"
+)
+
+func (c Code) verdict() Verdict {
+	switch c {
+	case UnsafeDependence, UnknownDependence, CarriedValue, PartialResult, FloatOrder, CallEffects, CallErrno,
+		VolatileOrAtomic, EarlyExitEffects, EarlyExitFault:
+		return Illegal
+	}
+	return Unsupported
+}
+
 // A Refusal says why a loop is not legal.
 type Refusal struct {
 	Code    Code   `json:"code"`
@@ -86,6 +122,36 @@ type Induction struct {
 
 // A ReductionKind names how a reduction combines its values.
 type ReductionKind string
+
+// The kinds of reduction.
+const (
+	ReduceAdd        ReductionKind = "add"
+	ReduceSub        ReductionKind = "sub"
+	ReduceMul        ReductionKind = "mul"
+	ReduceAnd        ReductionKind = "and"
+	ReduceOr         ReductionKind = "or"
+	ReduceXor        ReductionKind = "xor"
+	ReduceSMin       ReductionKind = "smin"
+	ReduceSMax       ReductionKind = "smax"
+	ReduceUMin       ReductionKind = "umin"
+	ReduceUMax       ReductionKind = "umax"
+	ReduceFAdd       ReductionKind = "fadd"
+	ReduceFMul       ReductionKind = "fmul"
+	ReduceFMulAdd    ReductionKind = "fmuladd"
+	ReduceFMin       ReductionKind = "fmin"
+	ReduceFMax       ReductionKind = "fmax"
+	ReduceMinNum     ReductionKind = "minnum"
+	ReduceMaxNum     ReductionKind = "maxnum"
+	ReduceMinimum    ReductionKind = "minimum"
+	ReduceMaximum    ReductionKind = "maximum"
+	ReduceMinimumNum ReductionKind = "minimumnum"
+	ReduceMaximumNum ReductionKind = "maximumnum"
+	ReduceAnyOf      ReductionKind = "any-of"
+	ReduceFindFirst  ReductionKind = "find-first"
+	ReduceFindLast   ReductionKind = "find-last"
+	ReduceArgMin     ReductionKind = "argmin"
+	ReduceArgMax     ReductionKind = "argmax"
+)
 
 // A Reduction folds a value from every iteration into one.
 type Reduction struct {

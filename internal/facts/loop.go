@@ -84,8 +84,6 @@ type Info struct {
 	Recurrence *Recurrence // of its phi
 	Access     *Access
 	Call       *Call
-	// Expr describes an integer or a pointer, under the loop's checks.
-	Expr *scev.Expr
 	// Invariant: it has the same value in every iteration. A load counts if its address is invariant
 	// and no store of the loop can reach it.
 	Invariant bool
@@ -180,14 +178,13 @@ const (
 	FloatInduction       Feature = 1 << iota
 	NoIntegerInduction           // neither an integer nor a pointer induction
 	OrderedReduction             // strict floating point, added lane by lane
-	ComplexOrdered               // an ordered reduction with several additions, or a conditional one
+	ComplexOrdered               // an ordered reduction that is conditional or subtracts
 	GuardedMinMax                // a min or max that only some iterations apply
 	MixedReduction               // a chain that mixes operations or forms in another unusual way
 	FindLastValue                // keeps the last selected value, which is not an induction
 	UnboundedFind                // find-first or find-last over an induction that leaves no spare sentinel
 	ArgMinMax                    // the position of a minimum or maximum
 	InvariantStore               // a store to an invariant address
-	RecurrenceHoisting           // a recurrence's Previous moved up
 	RecurrenceReordering         // a recurrence needed a load or a conditional instruction to move
 	MultipleExits                // several countable exits, or one that is not the latch
 	EarlyExit                    // an exit that depends on loaded data
@@ -196,13 +193,13 @@ const (
 	ExitingSwitch                // a switch that leaves the loop
 	ForkedPointer                // an address chosen between several by a select or a phi
 	ParallelAccesses             // independence comes from llvm.access.group
-	IrregularOutput              // a store to an irregular address that may repeat
 	FineDependence               // a dependence test between unequal strides, sizes or directions
-	BoundedIrregular             // an overlap check bounds an irregular address by its index's range
+	RepeatedStore                // several stores to one invariant or irregular address, of which the last wins
 	SameObjectCheck              // an overlap check between two parts of one object
 	PredicatedLiveOut            // a value used after the loop, in a loop with no-wrap or stride checks
 	StructCall                   // a call that returns a struct
 	ScalarCall                   // a call without effects that has no vector form, run once per lane
+	ConstantMemory               // a load is independent because its object is constant
 	VectorLibrary                // Options.HasVectorForm
 	AssumedRestrict              // Options.Restrict
 	AssumedReassoc               // Options.Reassoc

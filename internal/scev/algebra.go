@@ -300,6 +300,13 @@ func (a *Analysis) extreme(kind Kind, x, y *Expr) *Expr {
 	return y
 }
 
+func minKind(signed bool) Kind {
+	if signed {
+		return SMin
+	}
+	return UMin
+}
+
 func maxKind(signed bool) Kind {
 	if signed {
 		return SMax

@@ -160,7 +160,7 @@ func (a *Analysis) describe(v *ir.Value) *Expr {
 	case ir.ZExt:
 		return a.zeroExtended(v, width)
 	case ir.SExt:
-		return a.extended(v.Args[0], width, true)
+		return a.Extended(v.Args[0], width, true)
 	case ir.BitCast, ir.PtrToInt, ir.PtrToAddr:
 		if from := v.Args[0].Type; a.Describes(from) && a.plainAddress(from) {
 			return a.Resize(a.Of(v.Args[0]), width, false)
@@ -285,7 +285,7 @@ func (a *Analysis) describeLogic(v *ir.Value) *Expr {
 }
 
 func (a *Analysis) describeAddress(gep *ir.Value, width int) *Expr {
-	return a.Address(gep, a.Of(gep.Args[0]), func(index *ir.Value) *Expr { return a.extended(index, width, true) })
+	return a.Address(gep, a.Of(gep.Args[0]), func(index *ir.Value) *Expr { return a.Extended(index, width, true) })
 }
 
 // Address describes a getelementptr, given its base and a way to describe its indices in the base's
@@ -333,7 +333,7 @@ func (a *Analysis) describeSelect(v *ir.Value) *Expr {
 		return a.Add(a.extreme(kind, x, y), offset)
 	}
 	if offset := a.Sub(yes, y); offset.Kind == Constant && offset == a.Sub(no, x) {
-		return a.Add(a.extreme(kind-UMax+UMin, x, y), offset)
+		return a.Add(a.extreme(minKind(test.Pred.IsSigned()), x, y), offset)
 	}
 	return nil
 }

@@ -128,8 +128,8 @@ type extension struct {
 	signed bool
 }
 
-// extended describes v extended to a width. A no-wrap flag lets the extension move to the operands.
-func (a *Analysis) extended(v *ir.Value, width int, signed bool) *Expr {
+// Extended describes v extended to a width. A no-wrap flag lets the extension move to the operands.
+func (a *Analysis) Extended(v *ir.Value, width int, signed bool) *Expr {
 	plain := a.Of(v)
 	if width <= plain.Bits || plain.Kind == Constant || plain.Kind == Opaque && plain.Value == v || a.depth > maxDepth {
 		return a.Resize(plain, width, signed)
@@ -168,7 +168,7 @@ func (a *Analysis) exactAdd(v *ir.Value, signed bool) bool {
 }
 
 func (a *Analysis) extendOperands(v *ir.Value, width int, signed bool) *Expr {
-	operand := func(i int) *Expr { return a.extended(v.Args[i], width, signed) }
+	operand := func(i int) *Expr { return a.Extended(v.Args[i], width, signed) }
 	switch {
 	case a.exactAdd(v, signed):
 		return a.Add(operand(0), operand(1))
@@ -195,9 +195,9 @@ func (a *Analysis) extendOperands(v *ir.Value, width int, signed bool) *Expr {
 
 // zeroExtended describes the operand of a zext. Under nneg either extension will do.
 func (a *Analysis) zeroExtended(zext *ir.Value, width int) *Expr {
-	e := a.extended(zext.Args[0], width, false)
+	e := a.Extended(zext.Args[0], width, false)
 	if zext.Flags.Has(ir.NNeg) && e.Kind == ZExt {
-		if other := a.extended(zext.Args[0], width, true); other.Kind != SExt {
+		if other := a.Extended(zext.Args[0], width, true); other.Kind != SExt {
 			return other
 		}
 	}
@@ -225,8 +225,8 @@ func (a *Analysis) extendedInduction(phi *ir.Value, width int, signed bool) *Exp
 		if a.Of(fixed).Varies {
 			return nil
 		}
-		step = a.combine(1, step, sign, a.extended(fixed, width, signed), 0)
+		step = a.combine(1, step, sign, a.Extended(fixed, width, signed), 0)
 		v = moving
 	}
-	return a.line(a.extended(start, width, signed), step)
+	return a.line(a.Extended(start, width, signed), step)
 }

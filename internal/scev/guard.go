@@ -169,11 +169,11 @@ func (a *Analysis) guardedLE(x, y *Expr, signed, unsigned bool) bool {
 		if o.signed && !signed || !o.signed && !unsigned || a.width(o.low.Type) > x.Bits {
 			continue
 		}
-		above, ok := a.Sub(x, a.extended(o.low, x.Bits, o.signed)).AsConst()
+		above, ok := a.Sub(x, a.Extended(o.low, x.Bits, o.signed)).AsConst()
 		if !ok {
 			continue
 		}
-		below, ok := a.Sub(a.extended(o.high, x.Bits, o.signed), y).AsConst()
+		below, ok := a.Sub(a.Extended(o.high, x.Bits, o.signed), y).AsConst()
 		if ok && (above == 0 && below == 0 || o.strict && above|below == 1 && above != below) {
 			return true
 		}

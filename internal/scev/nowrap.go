@@ -147,3 +147,26 @@ func (a *Analysis) flaggedNoWrap(v *ir.Value, signed bool) bool {
 	}
 	return false
 }
+
+// NeverWraps reports whether the affine integer v moves in one direction through the signed or the
+// unsigned numbers.
+func (a *Analysis) NeverWraps(v *ir.Value, signed bool) bool {
+	e := a.Of(v)
+	start, step := a.Affine(e)
+	if start == nil || e.Bits > 64 {
+		return false
+	}
+	// A range that is not everything was worked out without wrapping.
+	if s := a.span(e); s.length < everything(e.Bits).length {
+		if b := s.bounds(e.Bits); signed && uint64(b.SMax-b.SMin) == s.length || !signed && b.UMax-b.UMin == s.length {
+			return true
+		}
+	}
+	if v.Op == ir.SExt && signed || v.Op == ir.ZExt {
+		return true // being affine, what it extends does not wrap
+	}
+	return a.cannotWrap(start, step, signed) || a.flaggedNoWrap(v, signed)
+}
+
+// HasSignedFlags reports whether nsw flags keep the affine integer v from wrapping.
+func (a *Analysis) HasSignedFlags(v *ir.Value) bool { return a.flaggedNoWrap(v, true) }

@@ -1,0 +1,249 @@
+package legality
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/vplan/vplan/internal/facts"
+	"github.com/vplan/vplan/internal/ir"
+)
+
+// A libmFunction is a function of math.h, by the name of its double form, on floating-point arguments.
+type libmFunction struct {
+	name      string
+	intrinsic ir.Intrinsic // its equal when errno is out of the way, if there is one
+	args      int
+	errno     bool // it may write errno
+}
+
+var libm = [...]libmFunction{
+	{"sqrt", ir.IntrinsicSqrt, 1, true},
+	{"sin", ir.IntrinsicSin, 1, true},
+	{"cos", ir.IntrinsicCos, 1, true},
+	{"tan", ir.IntrinsicTan, 1, true},
+	{"asin", ir.IntrinsicASin, 1, true},
+	{"acos", ir.IntrinsicACos, 1, true},
+	{"atan", ir.IntrinsicATan, 1, true},
+	{"atan2", ir.IntrinsicATan2, 2, true},
+	{"sinh", ir.IntrinsicSinH, 1, true},
+	{"cosh", ir.IntrinsicCosH, 1, true},
+	{"tanh", ir.IntrinsicTanH, 1, true},
+	{"exp", ir.IntrinsicExp, 1, true},
+	{"exp2", ir.IntrinsicExp2, 1, true},
+	{"exp10", ir.IntrinsicExp10, 1, true},
+	{"log", ir.IntrinsicLog, 1, true},
+	{"log2", ir.IntrinsicLog2, 1, true},
+	{"log10", ir.IntrinsicLog10, 1, true},
+	{"pow", ir.IntrinsicPow, 2, true},
+	{"fma", ir.IntrinsicFMA, 3, true},
+	{"fabs", ir.IntrinsicFAbs, 1, false},
+	{"copysign", ir.IntrinsicCopySign, 2, false},
+	{"fmin", ir.IntrinsicMinNum, 2, false},
+	{"fmax", ir.IntrinsicMaxNum, 2, false},
+	{"floor", ir.IntrinsicFloor, 1, false},
+	{"ceil", ir.IntrinsicCeil, 1, false},
+	{"trunc", ir.IntrinsicTrunc, 1, false},
+	{"rint", ir.IntrinsicRint, 1, false},
+	{"nearbyint", ir.IntrinsicNearbyInt, 1, false},
+	{"round", ir.IntrinsicRound, 1, false},
+	{"roundeven", ir.IntrinsicRoundEven, 1, false},
+	{"asinh", ir.NotIntrinsic, 1, true},
+	{"acosh", ir.NotIntrinsic, 1, true},
+	{"atanh", ir.NotIntrinsic, 1, true},
+	{"cbrt", ir.NotIntrinsic, 1, true},
+	{"erf", ir.NotIntrinsic, 1, true},
+	{"erfc", ir.NotIntrinsic, 1, true},
+	{"expm1", ir.NotIntrinsic, 1, true},
+	{"log1p", ir.NotIntrinsic, 1, true},
+	{"logb", ir.NotIntrinsic, 1, true},
+	{"tgamma", ir.NotIntrinsic, 1, true},
+	{"hypot", ir.NotIntrinsic, 2, true},
+	{"fdim", ir.NotIntrinsic, 2, true},
+	{"fmod", ir.NotIntrinsic, 2, true},
+	{"remainder", ir.NotIntrinsic, 2, true},
+	{"nextafter", ir.NotIntrinsic, 2, true},
+}
+
+func libmSuffix(t *ir.Type) string {
+	switch t {
+	case ir.Double:
+		return ""
+	case ir.Float:
+		return "f"
+	}
+	return "l"
+}
+
+// libmOf recognises a call of libm, or of an intrinsic that libm has, by name and signature.
+func (j *judge) libmOf(call *ir.Value, callee *ir.Function) *libmFunction {
+	if !call.Type.IsFloat() || call.Type.Bits < 32 {
+		return nil
+	}
+	name, ok := strings.CutSuffix(callee.Name, libmSuffix(call.Type))
+	if callee.Intrinsic == ir.NotIntrinsic && (!ok || !j.isBuiltin(call, callee)) {
+		return nil
+	}
+	for _, arg := range call.Args {
+		if arg.Type != call.Type {
+			return nil
+		}
+	}
+	for i := range libm {
+		f := &libm[i]
+		if f.args == len(call.Args) && (f.name == name || f.intrinsic != ir.NotIntrinsic && f.intrinsic == callee.Intrinsic) {
+			return f
+		}
+	}
+	return nil
+}
+
+func (j *judge) isBuiltin(call *ir.Value, callee *ir.Function) bool {
+	_, none := j.fn.Attrs.Lookup("no-builtins")
+	_, notThis := j.fn.Attrs.Lookup("no-builtin-" + callee.Name)
+	return !none && !notThis && !callee.Linkage.IsLocal() && !call.CallHas(ir.StrictFP) &&
+		(!call.CallHas(ir.NoBuiltin) || call.Attrs.Has(ir.Builtin))
+}
+
+func (j *judge) classifyCall(v *ir.Value) {
+	call := &facts.Call{Inst: v, Name: v.Callee.Name}
+	j.Calls = append(j.Calls, call)
+	j.info(v).Call = call
+	callee := v.CalledFunction()
+	if callee == nil {
+		j.refuse(CallEffects, "it calls through a pointer or runs inline assembly, which may have any effect", v)
+		return
+	}
+	call.Name = callee.Name
+	if v.Op == ir.Invoke {
+		j.refuseAt(CallEffects, v, "%s may throw", v.Callee)
+		return
+	}
+	if callee.Intrinsic.IsMarker() {
+		call.Kind = facts.MarkerCall
+		return
+	}
+	call.Variants = j.variantsOf(v)
+	intrinsic, errno := callee.Intrinsic, false
+	if f := j.libmOf(v, callee); f != nil {
+		call.Libm = f.name + libmSuffix(v.Type)
+		call.InLibrary = j.options.HasVectorForm != nil && j.options.HasVectorForm(call.Libm)
+		if errno = f.errno && v.Memory().Writes(); errno && j.options.NoErrno {
+			j.Features |= facts.AssumedNoErrno
+			errno = false
+		}
+		if !errno {
+			intrinsic = f.intrinsic
+		}
+	}
+	switch {
+	case intrinsic.Lanewise():
+		call.Kind, call.Intrinsic = facts.IntrinsicCall, intrinsic.String()
+		j.checkScalarArgs(call, intrinsic)
+	case len(call.Variants) > 0 && !passesMemory(v):
+		call.Kind = facts.VariantCall
+	case call.InLibrary:
+		call.Kind = facts.VariantCall
+		j.Features |= facts.VectorLibrary
+	case errno:
+		j.refuseAt(CallErrno, v, "%s may write errno", v.Callee)
+	case call.Libm != "", v.Memory() == ir.NoMemory && returns(v) && !v.CallHas(ir.Convergent|ir.NoDuplicate|ir.StrictFP):
+		call.Kind = facts.PerLaneCall
+		j.Features |= facts.ScalarCall
+	case v.Memory().Writes() && callee.Intrinsic != ir.IntrinsicPrefetch:
+		j.refuseAt(CallEffects, v, "%s may write memory", v.Callee)
+	case !returns(v):
+		j.refuseAt(CallEffects, v, "%s may throw or not return", v.Callee)
+	default:
+		j.refuseAt(NoVectorForm, v, "%s has no vector form", v.Callee)
+	}
+}
+
+func returns(call *ir.Value) bool { return call.CallHas(ir.NoUnwind) && call.CallHas(ir.WillReturn) }
+
+// passesMemory reports whether a call may write through a pointer argument. A variant promises that
+// lanes of the call do not disturb each other, not that they leave the loop's other accesses alone.
+func passesMemory(call *ir.Value) bool {
+	for _, arg := range call.Args {
+		if arg.Type.IsPointer() && call.Memory()&ir.WritesArgs != 0 && call.Type.Kind == ir.VoidKind {
+			return true
+		}
+	}
+	return false
+}
+
+// isHarmless reports whether running a call in a lane that should skip it changes nothing.
+func (j *judge) isHarmless(call *facts.Call) bool {
+	return call.Kind == facts.IntrinsicCall || call.Kind == facts.MarkerCall || call.Inst.CallHas(ir.Speculatable) ||
+		call.Libm != "" && (j.options.NoErrno || !call.Inst.Memory().Writes())
+}
+
+func (j *judge) checkScalarArgs(call *facts.Call, intrinsic ir.Intrinsic) {
+	for i, arg := range call.Inst.Args {
+		if !intrinsic.ScalarArg(i) {
+			continue
+		}
+		call.ScalarArgs |= 1 << i
+		if j.Contains(arg) {
+			call.Kind = facts.PerLaneCall
+			j.Features |= facts.ScalarCall
+		}
+	}
+}
+
+func hasMaskedVariant(call *facts.Call) bool {
+	for _, variant := range call.Variants {
+		if variant.Masked {
+			return true
+		}
+	}
+	return false
+}
+
+// variantsOf reads the names of the vector function ABI: _ZGV, an ISA, M or N for the mask, the lanes,
+// a letter per parameter, then _scalar(vector).
+func (j *judge) variantsOf(call *ir.Value) []facts.Variant {
+	list := call.CallAttr("vector-function-abi-variant")
+	if list == "" || call.CallHas(ir.NoBuiltin) {
+		return nil
+	}
+	var variants []facts.Variant
+	for mangled := range strings.SplitSeq(list, ",") {
+		rest, ok := strings.CutPrefix(mangled, "_ZGV")
+		if !ok || rest == "" {
+			continue
+		}
+		if rest, ok = strings.CutPrefix(rest, "_LLVM_"); !ok {
+			rest = rest[1:]
+		}
+		shape, names, _ := strings.Cut(rest, "_")
+		if len(shape) < 2 {
+			continue
+		}
+		variant := facts.Variant{Name: mangled, Masked: shape[0] == 'M', Scalable: shape[1] == 'x'}
+		if _, vector, renamed := strings.Cut(names, "("); renamed {
+			variant.Name = strings.TrimSuffix(vector, ")")
+		}
+		params := strings.TrimLeft(shape[1:], "x0123456789")
+		variant.Lanes, _ = strconv.Atoi(shape[1 : len(shape)-len(params)])
+		if (variant.Lanes > 0 || variant.Scalable) && j.fitsParameters(call, params) {
+			variants = append(variants, variant)
+		}
+	}
+	return variants
+}
+
+// fitsParameters checks the count of parameters, and that those which must be uniform are invariant.
+// Linear ones are checked by dropMisfitVariants, once steps are known.
+func (j *judge) fitsParameters(call *ir.Value, params string) bool {
+	i := 0
+	for _, letter := range params {
+		if !strings.ContainsRune("vulRLU", letter) {
+			continue
+		}
+		if i >= len(call.Args) {
+			return false
+		}
+		i++
+	}
+	return i == len(call.Args)
+}

@@ -1,0 +1,162 @@
+package legality
+
+import (
+	"math"
+	"slices"
+
+	"github.com/vplan/vplan/internal/facts"
+	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/scev"
+)
+
+// countIterations starts scalar evolution, takes symbolic strides to be 1, and counts every exit.
+func (j *judge) countIterations() {
+	exits := j.evolve(nil)
+	if j.refusal == nil && j.count.Expr != nil {
+		if strides := j.symbolicStrides(); len(strides) > 0 {
+			j.Checks.UnitStrides = strides
+			exits = j.evolve(strides)
+		}
+	}
+	for i, block := range j.IR.Exiting {
+		j.Exits = append(j.Exits, facts.Exit{Block: block, Backedges: exits[i].Expr})
+		if exits[i].Expr != nil && block != j.Latch {
+			j.NeedsScalarEpilogue = true
+			j.Features |= facts.MultipleExits
+		}
+		if block.Terminator().Op == ir.Switch {
+			j.Features |= facts.ExitingSwitch
+		}
+	}
+	switch {
+	case len(j.Exits) == 0:
+		j.refuse(UnknownTripCount, "it has no exit", j.Latch.Terminator())
+	case j.count.Expr == nil && j.scev.TooLarge:
+		j.exceeds(scev.MaxSize, "terms in the expression of its trip count")
+	case j.count.Expr == nil:
+		j.refuse(UnknownTripCount, "its number of iterations is not known when it starts", j.Exits[len(j.Exits)-1].Block.Terminator())
+	default:
+		j.recordTrip()
+	}
+}
+
+func (j *judge) evolve(ones []*ir.Value) (exits []scev.Count) {
+	j.scev = j.evolution.Loop(j.IR, ones)
+	// A loop with observable effects may run for ever, but those are refused on other grounds.
+	exits, j.count = j.scev.CountExits(j.Hints.MustProgress && j.refusal == nil)
+	return exits
+}
+
+func (j *judge) recordTrip() {
+	j.Trip.Backedges = j.count.Expr
+	bounds := j.scev.Bounds(j.count.Expr)
+	// A bound that only restates the counter's type says nothing of the loop.
+	if j.count.Max < math.MaxInt32-2 || bounds.UMin == j.count.Max && j.count.Max < math.MaxInt64 {
+		j.Trip.Max = int64(j.count.Max) + 1
+	}
+	if j.EarlyExit() != nil {
+		return
+	}
+	if bounds.UMin == j.count.Max && j.Trip.Max > 0 {
+		j.Trip.Exact, j.Trip.Multiple = j.Trip.Max, j.Trip.Max
+		return
+	}
+	j.Trip.Multiple = 1 << min(j.scev.TrailingZeros(j.scev.Offset(j.count.Expr, 1)), 30)
+}
+
+// symbolicStrides finds the invariants s of accesses a[k × s], which are consecutive when s is 1.
+func (j *judge) symbolicStrides() []*ir.Value {
+	var strides []*ir.Value
+	seen := map[*ir.Value]bool{}
+	for _, v := range j.Insts {
+		pointer := v.Pointer()
+		if pointer == nil {
+			continue
+		}
+		address, _ := j.scev.IfNoWrap(j.scev.Of(pointer))
+		_, step := j.scev.Affine(address)
+		if step == nil || step.Const != 0 {
+			continue
+		}
+		if step.Kind == scev.Sum {
+			if len(step.Ops) > 1 || !j.isElementSize(step.Coefs[0], v) {
+				continue
+			}
+			step = step.Ops[0]
+		}
+		stride := step
+		if step.Kind == scev.ZExt || step.Kind == scev.SExt || step.Kind == scev.Trunc {
+			stride = step.Ops[0]
+		}
+		if stride.Kind != scev.Opaque || stride.Value.ID < 0 || !stride.Value.Type.IsInt() || seen[stride.Value] {
+			continue
+		}
+		seen[stride.Value] = true
+		if b := j.scev.Bounds(stride); b.UMin <= 1 && b.UMax >= 1 && stride.Bits > 1 && !j.boundsTripCount(step) {
+			strides = append(strides, stride.Value)
+		}
+	}
+	return strides
+}
+
+// isElementSize reports whether bytes is the size of what an access moves, or of what its address indexes.
+func (j *judge) isElementSize(bytes int64, access *ir.Value) bool {
+	pointer := access.Pointer()
+	return bytes == j.layout.AllocSize(access.AccessType()) ||
+		pointer.Op == ir.GEP && len(pointer.Args) == 2 && bytes == j.layout.AllocSize(pointer.Elem)
+}
+
+// boundsTripCount reports whether a stride is at least the trip count, as down a square matrix's
+// column. A stride of 1 would then leave one iteration.
+func (j *judge) boundsTripCount(stride *scev.Expr) bool {
+	width := max(stride.Bits, j.count.Expr.Bits)
+	excess := j.scev.Sub(j.scev.Resize(stride, width, true), j.scev.Resize(j.count.Expr, width, false))
+	if j.scev.Bounds(excess).SMin > 0 {
+		return true
+	}
+	if stride.Kind != scev.Opaque {
+		stride = stride.Ops[0]
+	}
+	return j.count.Expr.Bits >= stride.Bits &&
+		j.scev.Sub(stride, j.scev.Resize(j.count.Expr, stride.Bits, false)).IsConst(1)
+}
+
+// checkEarlyExit allows one exit that depends on data, if the lanes beyond it can run unnoticed.
+func (j *judge) checkEarlyExit() {
+	early := j.EarlyExit()
+	if early == nil || j.count.Expr == nil {
+		return
+	}
+	j.Features |= facts.EarlyExit
+	branch := early.Block.Terminator()
+	for _, v := range j.Insts {
+		info := j.info(v)
+		switch {
+		case v.Op == ir.Store:
+			j.refuse(EarlyExitEffects, "lanes beyond its early exit would store", v, branch)
+		case info.MayTrap:
+			j.refuse(EarlyExitEffects, "lanes beyond its early exit might divide by zero", v, branch)
+		case info.Call != nil && !j.isHarmless(info.Call):
+			j.refuse(EarlyExitEffects, "lanes beyond its early exit would make a call", v, branch)
+		}
+	}
+	for _, access := range j.Accesses {
+		if j.wouldReport(EarlyExitFault) && !j.isReadable(access) {
+			j.refuse(EarlyExitFault, "lanes beyond its early exit would load from memory that may not be readable", access.Inst, branch)
+		}
+	}
+	for _, exit := range j.Exits {
+		switch {
+		case exit.Backedges == nil && exit.Block != early.Block:
+			j.refuse(EarlyExitForm, "several of its exits depend on data", branch, exit.Block.Terminator())
+		case exit.Backedges == nil && (exit.Block == j.Latch || j.IsConditional(exit.Block) || branch.Op != ir.Br):
+			j.refuse(EarlyExitForm, "its early exit is in the latch, under a condition or part of a switch", branch)
+		}
+	}
+	if len(j.Reductions) > 0 {
+		j.refuse(EarlyExitForm, "it has both an early exit and a reduction", branch, j.Reductions[0].Phi)
+	}
+	if len(j.Recurrences) > 0 || !slices.Equal(j.Latch.Preds, []*ir.Block{early.Block}) || j.Exits[len(j.Exits)-1].Block != j.Latch {
+		j.Features |= facts.ComplexEarlyExit
+	}
+}

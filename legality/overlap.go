@@ -1,0 +1,289 @@
+package legality
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/vplan/vplan/internal/alias"
+	"github.com/vplan/vplan/internal/facts"
+	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/scev"
+)
+
+// A pairing settles every two families that may alias: by proof, by a bound on lanes or by a check.
+type pairing struct {
+	*judge
+	alias       alias.Loop
+	comparisons int
+	differences bool
+}
+
+func (j *judge) checkDependences() {
+	if !slices.ContainsFunc(j.Accesses, func(a *facts.Access) bool { return a.Store }) {
+		return
+	}
+	j.pinned = map[*facts.Access]pin{}
+	j.aliases.UsedRestrict = false
+	p := &pairing{judge: j, alias: j.aliases.In(j.IR), differences: true}
+	families := j.findFamilies()
+	for _, f := range families {
+		j.checkFamily(f)
+	}
+	if j.Hints.Parallel && !slices.ContainsFunc(families, func(f *family) bool { return f.moved }) {
+		j.Features |= facts.ParallelAccesses
+		j.refusal, j.MaxSafeLanes, j.Dependences = nil, 0, nil
+		p.eachPair(families, func(f, g *family, _, _ *facts.Access) { j.pinFamily(f); j.pinFamily(g) })
+		return
+	}
+	p.eachPair(families, p.settle)
+	j.Checks.Differences = p.differences && len(j.Checks.Overlaps) > 0
+	if j.aliases.UsedRestrict {
+		j.Features |= facts.AssumedRestrict
+	}
+}
+
+// eachPair visits the pairs of families that may alias, with an access of each of which one is a store.
+// Families in separate objects are never paired, nor are two that only read.
+func (p *pairing) eachPair(families []*family, visit func(f, g *family, x, y *facts.Access)) {
+	type bucket struct{ all, written []*family }
+	var everything, loose bucket
+	byObject := map[*ir.Value]*bucket{}
+	for _, g := range families {
+		home, others := &loose, []*bucket{&everything}
+		if object := g.objects[0]; len(g.objects) == 1 && p.alias.Separate(object, p.IR) {
+			if byObject[object] == nil {
+				byObject[object] = &bucket{}
+			}
+			home = byObject[object]
+			others = []*bucket{home, &loose}
+			p.alias.UsedRestrict = p.alias.UsedRestrict || !alias.Identified(object) && len(families) > 1
+		}
+		for _, b := range others {
+			earlier := b.written
+			if g.written {
+				earlier = b.all
+			}
+			for _, f := range earlier {
+				if !p.spend(len(f.tags) * len(g.tags)) {
+					return
+				}
+				if x, y := p.mayAlias(f, g); x != nil {
+					visit(f, g, x, y)
+				}
+			}
+		}
+		for _, b := range [...]*bucket{home, &everything} {
+			if b.all = append(b.all, g); g.written {
+				b.written = append(b.written, g)
+			}
+		}
+	}
+}
+
+// spend counts comparisons, and reports whether the test should go on.
+func (p *pairing) spend(n int) bool {
+	if p.comparisons += n; p.comparisons > maxComparisons {
+		p.exceeds(maxComparisons, "comparisons of addresses")
+	}
+	return p.refusal == nil || p.wouldReport(UnsafeDependence) && p.refusal.Code != LimitExceeded && p.comparisons <= maxComparisons
+}
+
+func (p *pairing) mayAlias(f, g *family) (x, y *facts.Access) {
+	if !p.alias.ObjectsOverlap(f.objects, g.objects) {
+		return nil, nil
+	}
+	for _, s := range f.tags {
+		for _, t := range g.tags {
+			if (s.access.Store || t.access.Store) && p.alias.TagsOverlap(s.Tags, t.Tags) {
+				return s.access, t.access
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (p *pairing) settle(f, g *family, x, y *facts.Access) {
+	sameObject := len(f.objects) == 1 && slices.Equal(f.objects, g.objects)
+	switch {
+	case f.step == nil || g.step == nil:
+		if sameObject && p.apartByRange(f, g) {
+			p.Features |= facts.FineDependence
+		} else if sameObject {
+			p.refuseUnknownDistance(x, y)
+		} else {
+			p.refuseUnbounded(f, x, y)
+		}
+	case x.Pointer.Type != y.Pointer.Type:
+		p.refuse(UnboundedAddress, fmt.Sprintf("%s and %s may overlap, but are in different address spaces", mention(x), mention(y)), x.Inst, y.Inst)
+	case p.apart(f, g):
+	case p.settleByDistance(f, g):
+		p.pinFamily(f)
+		p.pinFamily(g)
+	default:
+		p.addCheck(f, g, sameObject)
+	}
+}
+
+func (p *pairing) refuseUnbounded(f *family, x, y *facts.Access) {
+	if f.step != nil {
+		x, y = y, x
+	}
+	if p.wouldReport(UnboundedAddress) {
+		p.refuse(UnboundedAddress, fmt.Sprintf("%s may overlap %s, and its address has no bounds that a runtime check could test",
+			mention(x), mention(y)), x.Inst, y.Inst)
+	}
+}
+
+// apartByRange reports whether the ranges of two families' offsets in one object are disjoint.
+func (p *pairing) apartByRange(f, g *family) bool {
+	if f.moving.Bits != g.moving.Bits || f.moving.Bits > 64 || p.Contains(f.objects[0]) {
+		return false
+	}
+	base := p.scev.Of(f.objects[0])
+	if base.Bits != f.moving.Bits {
+		return false
+	}
+	var low, high [2]int64
+	for i, h := range [...]*family{f, g} {
+		b := p.scev.Bounds(p.scev.Sub(h.moving, base))
+		if limit := int64(1) << min(44, f.moving.Bits-2); b.SMin <= -limit || b.SMax >= limit || h.low <= -limit || h.high >= limit {
+			return false
+		}
+		low[i], high[i] = b.SMin+h.low, b.SMax+h.high
+	}
+	return high[0] <= low[1] || high[1] <= low[0]
+}
+
+// apart reports whether one family provably ends before the other begins.
+func (p *pairing) apart(f, g *family) bool {
+	lowF, highF, okF := p.extent(f, f.origin)
+	lowG, highG, okG := p.extent(g, f.origin)
+	if !okF || !okG || !p.travelsExactly(f) || !p.travelsExactly(g) {
+		return false
+	}
+	between := func(end, begin *scev.Expr) bool {
+		b := p.scev.Bounds(p.scev.Sub(begin, end))
+		return b.SMin >= 0 && b.SMax < 1<<(min(end.Bits, 64)-2)
+	}
+	return between(highF, lowG) || between(highG, lowF)
+}
+
+// travelsExactly reports whether a family covers too little of the address space to wrap around it.
+func (p *pairing) travelsExactly(f *family) bool {
+	step := p.scev.Bounds(f.step)
+	high, low := bits.Mul64(uint64(max(step.SMax, -step.SMin)), p.count.Max)
+	if high == 0 && step.SMin > -maxOffset && bits.Len64(low) < f.step.Bits-2 {
+		return true
+	}
+	// An access that every iteration makes stays within one object.
+	return f.step.Bits >= 32 && slices.ContainsFunc(f.streams, func(s stream) bool {
+		return !s.Conditional && !s.forked && (s.Pointer.Flags.Has(ir.NUSW) || s.Pattern == facts.Consecutive || s.Pattern == facts.Reverse)
+	})
+}
+
+// settleByDistance tests families with constant steps stream by stream, if their origins are a known
+// distance apart or, for equal steps, at a distance of known range.
+func (p *pairing) settleByDistance(f, g *family) bool {
+	stepF, constantF := f.step.AsConst()
+	stepG, constantG := g.step.AsConst()
+	gap := p.scev.Bounds(p.scev.Sub(g.origin, f.origin))
+	if !constantF || !constantG || gap.SMin <= -maxOffset || gap.SMax >= maxOffset || p.mayLap(f) || p.mayLap(g) ||
+		f.moved || g.moved || f.step.Bits < 32 || stepF != stepG && gap.SMin != gap.SMax || stepF == 0 && stepG == 0 {
+		return false
+	}
+	if !p.spend(len(f.streams) * len(g.streams)) {
+		return true
+	}
+	var nearest int64
+	var source, sink *facts.Access
+	for _, s := range f.streams {
+		for _, t := range g.streams {
+			if s.order == t.order || !s.Store && !t.Store {
+				continue
+			}
+			later, earlier, laterStep, earlierStep, low, high := s, t, stepF, stepG, gap.SMin, gap.SMax
+			if s.order < t.order {
+				later, earlier, laterStep, earlierStep, low, high = t, s, stepG, stepF, -gap.SMax, -gap.SMin
+			}
+			var distance int64
+			if stepF == stepG {
+				distance = leastDistance(later, earlier, low, high, stepF)
+			} else {
+				distance = p.firstMeeting(later, earlier, low, laterStep, earlierStep)
+			}
+			if distance > 0 && uint64(distance) <= p.count.Max && (nearest == 0 || distance < nearest) {
+				nearest, source, sink = distance, later.Access, earlier.Access
+			}
+		}
+	}
+	// Where they meet only for some values or trip counts, a check allows more lanes than the worst case.
+	const worthChecking = 64
+	if nearest > 0 && nearest < worthChecking && (gap.SMin != gap.SMax || nearest == 1 && p.mayPassCheck(f, g, gap.SMin)) {
+		return false
+	}
+	if nearest > 0 {
+		p.limitLanes(source, sink, nearest)
+	}
+	if stepF != stepG {
+		p.Features |= facts.FineDependence
+	}
+	return true
+}
+
+// leastDistance bounds from below the iterations after which sink meets source, when both advance by
+// step and sink's origin is between low and high bytes after source's. It is zero if they never meet.
+func leastDistance(source, sink stream, low, high, step int64) int64 {
+	// They overlap when from ≤ step × t ≤ to.
+	from := 1 - sink.Size - (high + sink.offset - source.offset)
+	to := source.Size - 1 - (low + sink.offset - source.offset)
+	if step < 0 {
+		from, to, step = -to, -from, -step
+	}
+	if t := max(1, -floorDiv(-from, step)); t*step <= to {
+		return t
+	}
+	return 0
+}
+
+// mayPassCheck reports whether two families, gap bytes apart, are still disjoint after a useful number
+// of iterations.
+func (p *pairing) mayPassCheck(f, g *family, gap int64) bool {
+	const useful = 16
+	iterations := int64(min(max(p.scev.Bounds(p.count.Expr).UMin, useful), horizon))
+	travelF, travelG := f.step.Const*iterations, g.step.Const*iterations
+	return f.high+max(travelF, 0) <= gap+g.low+min(travelG, 0) || gap+g.high+max(travelG, 0) <= f.low+min(travelF, 0)
+}
+
+func (p *pairing) addCheck(f, g *family, sameObject bool) {
+	if len(p.Checks.Overlaps) >= maxOverlapChecks {
+		p.exceeds(maxOverlapChecks, "runtime overlap checks")
+		return
+	}
+	p.Checks.Overlaps = append(p.Checks.Overlaps, facts.Overlap{A: p.regionOf(f), B: p.regionOf(g)})
+	if sameObject {
+		p.Features |= facts.SameObjectCheck
+	}
+	x, y := f.streams[0], g.streams[0]
+	step, constant := f.step.AsConst()
+	p.differences = p.differences && len(f.streams) == 1 && len(g.streams) == 1 && !x.forked && !y.forked &&
+		constant && f.step == g.step && max(step, -step) == max(x.Size, y.Size)
+}
+
+func (p *pairing) regionOf(f *family) *facts.Region {
+	if f.region != nil {
+		return f.region
+	}
+	f.region = &facts.Region{Base: f.streams[0].Base, Written: f.written}
+	if len(f.objects) == 1 {
+		f.region.Base = f.objects[0]
+	}
+	f.region.Extents = []facts.Extent{{Start: p.scev.Offset(f.origin, f.low), Step: f.step, Size: f.high - f.low}}
+	for _, s := range f.streams {
+		f.region.Accesses = append(f.region.Accesses, s.Access)
+		if s.forked {
+			p.Features |= facts.ForkedPointer
+		}
+	}
+	return f.region
+}

@@ -1,0 +1,135 @@
+package legality
+
+import (
+	"slices"
+
+	"github.com/vplan/vplan/internal/bits"
+	"github.com/vplan/vplan/internal/facts"
+	"github.com/vplan/vplan/internal/ir"
+)
+
+// settleChoice classifies a chain that either keeps its value or replaces it:
+//
+//	%r = phi [start], [%next]
+//	%next = select %condition, %chosen, %r
+func (c *chain) settleChoice() bool {
+	r := c.r
+	for _, choice := range c.choices {
+		chosen := choice.Args[1]
+		if c.carries(chosen) {
+			chosen = choice.Args[2]
+		}
+		if r.Chosen != nil && !ir.Same(r.Chosen, chosen) {
+			c.refuseAt(ReductionForm, choice, "%s is replaced by several different values", r.Phi)
+			return false
+		}
+		r.Chosen = chosen
+	}
+	if len(r.Chain) > 1 {
+		c.Features |= facts.MixedReduction
+	}
+	if !c.Contains(r.Chosen) || c.scev.Describes(r.Chosen.Type) && !c.scev.Of(r.Chosen).Varies {
+		r.Form, r.Merge = facts.AnyOf, facts.Or
+		return true
+	}
+	step, bounds, signed, monotonic := c.direction(r.Chosen)
+	if !monotonic {
+		r.Form, r.Merge = facts.FindLast, facts.UMax
+		c.Features |= facts.FindLastValue
+		r.ByIteration = true
+		return true
+	}
+	// A lane that has not chosen yet is marked by a value that the induction never takes.
+	width := r.Phi.Type.Bits
+	spare := bounds.SMin > -int64(bits.Mask(width-1))-1 || bounds.UMin > 0
+	r.Form, r.Merge = facts.FindLast, facts.UMax
+	if signed {
+		r.Merge = facts.SMax
+	}
+	if step < 0 {
+		r.Form, r.Merge = facts.FindFirst, minimumFor(r.Merge)
+		spare = bounds.SMax < int64(bits.Mask(width-1)) || bounds.UMax < bits.Mask(width)
+	}
+	if !spare && !c.scev.HasSignedFlags(r.Chosen) {
+		c.Features |= facts.UnboundedFind
+	}
+	return true
+}
+
+// isArgUse reports whether user is part of an argmin or argmax on the running value v:
+//
+//	%better = icmp slt %x, %min
+//	%min.next = smin %x, %min     or     select %better, %x, %min
+//	%at.next = select %better, %i, %at
+//
+// pairArgReductions checks the rest, once all phis are classified.
+func (c *chain) isArgUse(v, user *ir.Value) bool {
+	r := c.r
+	if r.Form != facts.Plain || !r.Merge.IsMinMax() || r.Merge > facts.FMax || r.Conditional || len(c.operations) != 1 || !c.Contains(user) {
+		return false
+	}
+	var test, choice *ir.Value
+	switch {
+	case v == r.Phi && user.Op.IsCompare() && len(user.Users) == 1:
+		test, choice = user, user.Users[0]
+	case v.Op.IsCompare():
+		test, choice = v, user
+	default:
+		return false
+	}
+	if choice.Op != ir.Select || choice.Args[0] != test || choice.Args[1] == test || choice.Args[2] == test || c.cycles.id(choice) == 0 {
+		return false
+	}
+	c.argUses = append(c.argUses, argUse{r, choice})
+	return true
+}
+
+// An argUse is a select that a minimum's or maximum's comparison steers.
+type argUse struct {
+	extreme *facts.Reduction
+	choice  *ir.Value
+}
+
+func (j *judge) pairArgReductions() {
+	for _, use := range j.argUses {
+		if j.info(use.extreme.Phi).Reduction != nil && !j.pairArg(use.extreme, use.choice) {
+			j.refuseAt(ReductionForm, use.choice, "the comparison with %s steers something other than its position", use.extreme.Phi)
+		}
+	}
+}
+
+func (j *judge) pairArg(extreme *facts.Reduction, choice *ir.Value) bool {
+	index := j.Info(choice).Reduction
+	if index == nil || index.Form != facts.FindLast || index.ByIteration || len(index.Chain) != 1 ||
+		extreme.Partner != nil || len(extreme.Stores)+len(index.Stores) > 0 {
+		return false
+	}
+	// Bring the test into the form "take the new position when x pred running".
+	test := choice.Args[0]
+	pred, x := test.Pred, test.Args[0]
+	if x == extreme.Phi {
+		pred, x = pred.Swapped(), test.Args[1]
+	}
+	if choice.Args[1] == index.Phi {
+		pred = pred.Inverse()
+	}
+	merge, ok := extremeOf(pred)
+	operands := extreme.Exit.Args[len(extreme.Exit.Args)-2:]
+	if !ok || merge != extreme.Merge || x == extreme.Phi || !slices.Contains(operands, x) {
+		return false
+	}
+	switch pred {
+	case ir.IntSLT, ir.IntSGT, ir.IntULT, ir.IntUGT, ir.FloatOLT, ir.FloatOGT, ir.FloatULT, ir.FloatUGT:
+		index.Merge = minimumFor(index.Merge) // ties keep the first position
+	}
+	index.Form, index.Partner, extreme.Partner = facts.ArgMinMaxIndex, extreme, index
+	j.Features |= facts.ArgMinMax
+	return true
+}
+
+func minimumFor(maximum facts.Merge) facts.Merge {
+	if maximum == facts.SMax {
+		return facts.SMin
+	}
+	return facts.UMin
+}
