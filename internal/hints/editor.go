@@ -53,7 +53,9 @@ func NewEditor(module *ir.Module) *Editor {
 func (e *Editor) Replace(span ir.Span, text string) { e.edits = append(e.edits, edit{span, text}) }
 
 // Insert puts text at an offset, after whatever was inserted there before.
-func (e *Editor) Insert(offset int32, text string) { e.Replace(ir.Span{Start: offset, End: offset}, text) }
+func (e *Editor) Insert(offset int32, text string) {
+	e.Replace(ir.Span{Start: offset, End: offset}, text)
+}
 
 // SetLoop gives every latch of the loop a node with the hint and the loop's other properties. It does
 // not Check the hint, and leaves its register width to SetRegisterBits.

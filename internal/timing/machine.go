@@ -2,17 +2,19 @@ package timing
 
 import (
 	"context"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/klauspost/cpuid/v2"
 )
 
-// CPUName is this machine's processor, as its maker names it.
+// CPUName is this machine's processor as Linux names it, or else its architecture.
 func CPUName() string {
-	if name := strings.TrimSpace(cpuid.CPU.BrandName); name != "" {
-		return name
+	info, _ := os.ReadFile("/proc/cpuinfo")
+	for line := range strings.Lines(string(info)) {
+		if key, name, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == "model name" {
+			return strings.TrimSpace(name)
+		}
 	}
 	return runtime.GOARCH
 }
