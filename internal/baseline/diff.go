@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vplan/vplan/internal/loopid"
 	"github.com/vplan/vplan/internal/render"
 	"github.com/vplan/vplan/legality"
 	"github.com/vplan/vplan/vplan"
@@ -69,7 +68,7 @@ func classify(before, after *Loop, tolerance float64) Kind {
 		return Slower
 	case before.Verdict != after.Verdict || before.Code != after.Code:
 		return VerdictChanged
-	case loopid.Function(before.ID) != loopid.Function(after.ID):
+	case function(before) != function(after):
 		return Renamed
 	default:
 		return ""

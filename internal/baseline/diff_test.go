@@ -37,6 +37,8 @@ func TestDiff(t *testing.T) {
 			lines{"f#1 is no longer legal", "f#2 has another plan"}},
 		"loops trade places": {
 			lines{"f#1 body=a" + fast, "f#2 body=b" + narrow}, lines{"f#1 body=b" + narrow, "f#2 body=a" + fast}, nil},
+		"instances of a generic trade places": {
+			lines{"f#1 body=a" + fast, "f~2#1 body=b" + narrow}, lines{"f#1 body=b" + narrow, "f~2#1 body=a" + fast}, nil},
 		"the first of two is removed": {
 			lines{"f#1 body=a" + fast, "f#2 body=b" + fast}, lines{"f#1 body=b" + fast}, lines{"f#1 is gone"}},
 		"an edit keeps the plan":    {lines{"f#1 body=a" + fast}, lines{"f#1 body=b" + fast}, nil},

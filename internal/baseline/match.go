@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vplan/vplan/internal/loopid"
 )
@@ -16,7 +17,6 @@ type matching struct {
 
 func match(before, after []Loop) *matching {
 	m := &matching{before, after, slices.Repeat([]int{-1}, len(before)), make([]bool, len(after))}
-	function := func(l *Loop) string { return loopid.Function(l.ID) }
 	m.pairBy(func(l *Loop) string { return function(l) + "\x00" + l.Fingerprint }, sameOutcome)
 	m.pairBy(function, func(a, b *Loop) bool { return a.ID == b.ID })
 
@@ -34,6 +34,16 @@ func match(before, after []Loop) *matching {
 		return l.Fingerprint
 	}, sameOutcome)
 	return m
+}
+
+// function names a loop's function. Instances of a generic that share a name ("f", "f~2") count as one,
+// since a compiler orders them by their hashes.
+func function(l *Loop) string {
+	name := loopid.Function(l.ID)
+	if digitless := strings.TrimRight(name, "0123456789"); digitless != name && strings.HasSuffix(digitless, "~") {
+		return strings.TrimSuffix(digitless, "~")
+	}
+	return name
 }
 
 // pairBy pairs, in order, the unpaired loops that share a key other than "". Where one side has more

@@ -110,7 +110,7 @@ func (d *Document) refusal(loop *vplan.Loop, text sources) {
 		d.Heading(Bad, "%s: %s", title(loop), loop.Legality.Verdict)
 	} else {
 		d.Heading(Bad, "%s: %s [%s]", title(loop), loop.Legality.Verdict, refusal.Code)
-		d.culprits(loop, text)
+		d.culprits(loop, "", text)
 	}
 	for p := range loop.Plans {
 		d.planWarnings(&loop.Plans[p])
@@ -120,13 +120,13 @@ func (d *Document) refusal(loop *vplan.Loop, text sources) {
 // Cause adds why a loop was refused, if it was: the sentence, the source lines and the instructions.
 func (d *Document) Cause(loop *vplan.Loop) {
 	if loop.Legality.Refusal != nil {
-		d.culprits(loop, sources{})
+		d.culprits(loop, "cause:  ", sources{})
 	}
 }
 
-func (d *Document) culprits(loop *vplan.Loop, text sources) {
+func (d *Document) culprits(loop *vplan.Loop, label string, text sources) {
 	refusal := loop.Legality.Refusal
-	d.Paragraph(Plain, "%s", sentence(refusal.Message))
+	d.Paragraph(Plain, "%s%s", label, sentence(refusal.Message))
 	shown := ""
 	for _, instruction := range refusal.Instructions {
 		if where := Where(instruction.Source); where != shown {

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vplan/vplan/internal/testtools"
+)
+
+func TestCheckExpectations(t *testing.T) {
+	ir := fileText(t, sampleIR)
+	check := func(comments string) invocation { return invoke(t, comments+"\n"+ir, "check", "-") }
+	assert.Equal(t, invocation{exitOK, "OK: 2 expectations in 1 file.\n", ""},
+		check("; EXPECT sum: verdict=legal reductions=add\n; EXPECT saxpy#1 on x86-64: compiler-vf=4"))
+	assert.Equal(t, invocation{exitCheckFailed,
+		"<stdin>:1: clip#1 on x86-64-v3\n  expected checks=0, found checks=1\n\nFAIL: 1 of 1 expectation in 1 file.\n", ""},
+		check("; EXPECT clip: masked=1 checks=0"))
+	assert.Equal(t, invocation{exitBadInput, "", "vplan: <stdin>:1: twice has 2 loops; name one, from twice#1 to twice#2\n"},
+		check("; EXPECT twice: vf>1"))
+	assert.Equal(t, exitBadInput, check("").code)
+}
+
+func TestAFolderNeedsSomeExpectations(t *testing.T) {
+	dir := t.TempDir()
+	plain := testtools.WriteFile(t, dir, "plain.ll", fileText(t, sampleIR))
+	assert.Equal(t, exitBadInput, invoke(t, "", "check", dir).code)
+	known := testtools.WriteFile(t, dir, "known.ll", "; EXPECT sum: vf>1\n"+fileText(t, sampleIR))
+	assert.Equal(t, "OK: 1 expectation in 1 file.\n", mustInvoke(t, "check", dir))
+	assert.Equal(t, exitBadInput, invoke(t, "", "check", known, plain).code)
+}
+
+func TestABaselineSurvivesEditsAndCatchesADependence(t *testing.T) {
+	testtools.Require(t, "clang")
+	t.Chdir(t.TempDir())
+	const original = `void scale(int *restrict a, short *restrict b, long n) {
+  for (long i = 1; i < n; i++)
+    a[i] = a[i] * 3;
+}
+`
+	check := func(code string, flags ...string) invocation {
+		testtools.WriteFile(t, ".", "k.c", code)
+		return invoke(t, "", append([]string{"check", "k.c", "--baseline", "loops.baseline"}, flags...)...)
+	}
+	require.Equal(t, "Wrote 1 plan to loops.baseline.\n", check(original, "--update", "--target", "x86-64-v3").stdout)
+
+	moved := "// Scaling.\n\nint unrelated(void) { return 1; }\n" + strings.NewReplacer("*restrict a", "*restrict v", "a[", "v[").Replace(original)
+	assert.Equal(t, invocation{exitOK, "OK: 1 plan in loops.baseline.\n", ""}, check(moved))
+
+	inserted := check(strings.Replace(original, "{\n", "{\n  for (long j = 0; j < n; j++) b[j] ^= 5;\n", 1))
+	assert.Equal(t, exitOK, inserted.code, inserted)
+	assert.Contains(t, inserted.stdout, "scale#1 is new")
+
+	broken := check(strings.Replace(original, "a[i] * 3", "a[i - 1] * 3 + a[i]", 1))
+	assert.Equal(t, exitCheckFailed, broken.code)
+	assert.Regexp(t, `scale#1 is no longer legal on x86-64-v3\n  before: \d+×\d+ .*\n  after:  (illegal|unsupported) \[.+\]\n  cause:  \w`, broken.stdout)
+	assert.Contains(t, broken.stdout, "k.c:3: a[i] = a[i - 1] * 3 + a[i];")
+}
+
+func TestUpdatingPartOfABaselineKeepsTheRest(t *testing.T) {
+	ir := fileText(t, sampleIR)
+	t.Chdir(t.TempDir())
+	testtools.WriteFile(t, ".", "ir/a.ll", ir)
+	testtools.WriteFile(t, ".", "ir/b.ll", ir)
+	check := func(args ...string) invocation {
+		return invoke(t, "", append([]string{"check", "--baseline", "b"}, args...)...)
+	}
+	sections := func() (headers []string) {
+		for line := range strings.Lines(fileText(t, "b")) {
+			if header, ok := strings.CutPrefix(line, "file "); ok {
+				headers = append(headers, strings.TrimSpace(header))
+			}
+		}
+		return headers
+	}
+	assert.Contains(t, check("ir").stderr, "there is no baseline at b; write it with --update")
+	check("ir/a.ll", "--update", "--target", "haswell", "--trip-count", "20")
+	assert.Contains(t, check("ir/b.ll").stderr, "b has nothing on ir/b.ll")
+	check("ir/b.ll", "--update")
+	check("ir/a.ll", "--update", "--target", "znver4")
+	want := []string{"ir/a.ll target=haswell trip-count=20", "ir/a.ll target=znver4", "ir/b.ll target=haswell trip-count=20"}
+	assert.Equal(t, want, sections())
+
+	before := fileText(t, "b")
+	assert.Equal(t, "OK: 18 plans in b.\n", check().stdout, "files, targets and options are remembered")
+	assert.Contains(t, check("--trip-count", "9").stderr, "was recorded with --trip-count 20, not --trip-count 9")
+	assert.Contains(t, check("--target", "z16").stderr, "b has nothing on z16")
+	assert.Contains(t, check("-o", "b").stderr, "would overwrite the baseline")
+
+	testtools.WriteFile(t, ".", "ir/b.ll", ir[:len(ir)/4])
+	assert.Equal(t, exitBadInput, check("ir", "--update").code)
+	assert.Equal(t, before, fileText(t, "b"), "a file that fails keeps its entries")
+
+	require.NoError(t, os.Remove("ir/b.ll"))
+	assert.Equal(t, exitOK, check("ir/a.ll").code)
+	gone := check("ir")
+	assert.Equal(t, exitCheckFailed, gone.code)
+	assert.Contains(t, gone.stdout, "cause:  the file no longer exists")
+	check("ir", "--update")
+	assert.Equal(t, want[:2], sections())
+
+	t.Chdir("ir")
+	assert.Equal(t, "OK: 12 plans in ../b.\n", mustInvoke(t, "check", "a.ll", "--baseline", "../b"))
+}
+
+func TestAnUpdateNeverReplacesAnotherKindOfFile(t *testing.T) {
+	notes := testtools.WriteFile(t, t.TempDir(), "notes", "my notes\n")
+	got := invoke(t, "", "check", sampleIR, "--baseline", notes, "--update")
+	assert.Equal(t, exitBadInput, got.code)
+	assert.Contains(t, got.stderr, "is not a vplan baseline")
+	assert.Equal(t, "my notes\n", fileText(t, notes))
+}
