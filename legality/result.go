@@ -68,6 +68,7 @@ const (
 	NoVectorForm     Code = "no-vector-form"    // of a call
 	InstructionForm  Code = "instruction"
 	LimitExceeded    Code = "limit"
+	InternalError    Code = "internal-error" // a fault in vplan itself
 )
 
 func (c Code) verdict() Verdict {
