@@ -72,7 +72,7 @@ const (
 	Scatter
 	InterleavedLoad  // a whole group; the type is one member's. Plain or Masked
 	InterleavedStore // likewise
-	Address          // what a scalarized access pays per lane for its address: Plain (irregular) or Strided
+	Address          // per lane of a scalarized access: Plain (irregular), Strided, or Constant (a short stride)
 	Immediate        // building an integer constant that fills its type
 	Call             // of a function that is not inlined, with one argument
 
@@ -154,13 +154,15 @@ const (
 	CmpBranch     // compare scalars, then branch
 	CmpZExt       // compare, then extend the mask to the operands' type
 	CmpSExt       //
-	MulAdd        // integer multiply, then add to an accumulator
+	MulAdd        // multiply, then add to an accumulator; floats may be contracted
 	AbsDiff       // |a-b| of unsigned lanes
 	AbsDiffSum    // accumulator + |a-b|, with a and b zero-extended from From
 	DotSigned     // accumulator + a*b, with a and b sign-extended from From
 	DotUnsigned   // likewise, zero-extended
-	WideMulSigned // a*b, with a and b sign-extended from From
+	WideMulSigned // a*b, with a and b sign-extended from From, or b a small UniformConstant
 	WideMulUnsigned
+	WideAdd       // a+b, with a and b zero-extended from From
+	AddExtended   // a+b, with only b zero-extended from From
 	MulHighSigned // the upper half of the double-width product
 	MulHighUnsigned
 	Average        // (a+b+1)>>1 of unsigned lanes, without overflow
@@ -349,7 +351,9 @@ var opcodes = [opcodeCount]opcodeInfo{
 	CmpBranch:        {"cmp.br", KindFused, every, none},
 	CmpZExt:          {"cmp.zext", KindFused, ints, none},
 	CmpSExt:          {"cmp.sext", KindFused, ints, none},
-	MulAdd:           {"mul.add", KindFused, ints, none},
+	MulAdd:           {"mul.add", KindFused, every, none},
+	WideAdd:          {"uadd.wide", KindFused, ints, ints},
+	AddExtended:      {"add.zext", KindFused, ints, ints},
 	AbsDiff:          {"absdiff", KindFused, ints, none},
 	MulHighSigned:    {"smul.high", KindFused, ints, none},
 	MulHighUnsigned:  {"umul.high", KindFused, ints, none},

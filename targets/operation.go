@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/vplan/vplan/internal/suggest"
 )
 
 // An Elem is a scalar type, or the type of a vector's lanes.
@@ -138,6 +140,24 @@ type Operation struct {
 	Lanes     uint16 // 0 or 1 for a scalar
 }
 
+// General returns the operation whose price stands for o's where a target does not tell them apart,
+// and false if o has neither a form nor a predicate to give up.
+func (o Operation) General() (Operation, bool) {
+	switch {
+	case o.Form == PowerOfTwo || o.Form == NegatedPowerOfTwo:
+		o.Form = UniformConstant
+	case o.Form == MaskedIndex32:
+		o.Form = Masked
+	case o.Form != Plain:
+		o.Form = Plain
+	case o.Predicate != Greater:
+		o.Predicate = Greater
+	default:
+		return o, false
+	}
+	return o, true
+}
+
 // Bounds on what an operation's text may name.
 const (
 	maxLanes  = 1024
@@ -195,7 +215,7 @@ func ParseOperation(text string) (Operation, error) {
 	}
 	var ok bool
 	if op.Opcode, ok = opcodeByName()[strings.TrimPrefix(name, "llvm.")]; !ok {
-		return op, fmt.Errorf("unknown operation %q%s", name, suggest(name, opcodeNames()))
+		return op, fmt.Errorf("unknown operation %q%s", name, suggest.Hint(name, opcodeNames()))
 	}
 	for rest = trimBlanks(rest); rest != ""; rest = trimBlanks(rest) {
 		var err error
@@ -370,22 +390,4 @@ func nextWord(s string) (word, rest string) {
 		end++
 	}
 	return s[:end], s[end:]
-}
-
-// suggest returns a "did you mean" clause for the name that shares the longest start with word.
-func suggest(word string, names []string) string {
-	best, shared := "", 2 // fewer shared letters than three are chance
-	for _, name := range names {
-		n := 0
-		for n < len(word) && n < len(name) && word[n] == name[n] {
-			n++
-		}
-		if n > shared {
-			best, shared = name, n
-		}
-	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf(" (did you mean %s?)", best)
 }

@@ -26,6 +26,9 @@ type Price struct {
 	// Fallback names the rule that gave the price, when the target has no row for the operation.
 	Fallback Rule
 	Cycles
+
+	emulated bool // LLVM does this masked access, gather or scatter lane by lane
+	state    cellState
 }
 
 // A Rule is a way to price an operation that has no row.
@@ -34,6 +37,7 @@ type Rule string
 // The rules, in the order in which they are tried.
 const (
 	RuleSplit      Rule = "split"        // more lanes than any row: two halves
+	RuleMembers    Rule = "interpolated" // a group with gaps: between one member and all
 	RuleSimilar    Rule = "similar-type" // the row of the nearest element type
 	RuleScalarized Rule = "scalarized"   // lane by lane, with extracts and inserts
 	RuleDefault    Rule = "default"      // an integer add per lane

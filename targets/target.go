@@ -31,7 +31,9 @@ type Target struct {
 	DataLayout  string
 	Core        Core
 
-	views []*View
+	views     []*View
+	libraries []libraryLine
+	functions func() map[libraryFunction]libraryForms
 }
 
 // A Core is what the cycle model needs to know of a CPU beyond its prices. Times are in cycles.
@@ -43,7 +45,16 @@ type Core struct {
 	MispredictPenalty float64
 	LoadLatency       float64
 	ForwardLatency    float64 // from a store to a load of the same bytes
-	Resources         []Resource
+	CacheLineBytes    int
+	// WideClock is the clock rate while 512-bit code runs, as a share of the usual one.
+	WideClock float64
+	// GatherLaneCycles is the least time per lane of a hardware gather, where the model is known to be too hopeful.
+	GatherLaneCycles float64
+	// UnrollBudget is the size, in instructions, up to which LLVM unrolls a loop of unknown trip count.
+	UnrollBudget int
+	// MemoryOperands says that arithmetic can read memory, so that such a load takes no issue slot.
+	MemoryOperands bool
+	Resources      []Resource
 }
 
 // A Resource is a set of execution units, any of which can take a micro-op. Sets may overlap.
@@ -52,12 +63,13 @@ type Resource struct {
 	Units int
 	Role  string // in plain words, such as "loads" or "vector shuffles"
 
-	within []int // the wider sets that hold this one
+	key    string // in a target file
+	within []int  // the wider sets that hold this one
 }
 
 // A Width is a function's setting of vector register width.
 type Width struct {
-	// RegisterBits is the widest vector that is not split; for scalable registers, at the assumed vscale.
+	// RegisterBits is the width that the function is compiled for; for scalable registers, at the assumed vscale.
 	RegisterBits int
 	// PreferredBits is the width from which LLVM picks its own VF. It is below RegisterBits only
 	// under "min-legal-vector-width".
@@ -70,6 +82,7 @@ type Facts struct {
 	// scalar floats as scalar registers, and MaskRegisters where masks live in vector registers.
 	ScalarRegisters, FloatRegisters, VectorRegisters, MaskRegisters int
 
+	LegalBits    int // the widest fixed vector that is not split
 	FixedBits    int // the register width from which LLVM picks a fixed VF
 	ScalableBits int // likewise per vscale, register grouping included; zero without scalable vectors
 	GranuleBits  int // bits per vscale in one scalable register
@@ -102,6 +115,7 @@ func (t *Target) Views() []*View { return t.views }
 
 // View returns the target as a function with these values of "prefer-vector-width" and
 // "min-legal-vector-width" sees it. Zero stands for no preference, and for no wide vectors in the source.
+// LLVM reads a function without "min-legal-vector-width" as having no bound: pass 512 for it.
 func (t *Target) View(preferBits, minLegalBits int) *View {
 	best := t.views[0]
 	if preferBits > 0 {

@@ -26,6 +26,8 @@ func (a *app) commands() []*cobra.Command {
 		a.applyCommand(),
 		a.measureCommand(),
 		a.checkCommand(),
+		a.costCommand(),
+		a.targetsCommand(),
 	}
 }
 

@@ -1,0 +1,92 @@
+package targets
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vplan/vplan/internal/suggest"
+)
+
+// An adjustment changes the cycles of every operation that it selects, and never a cost.
+type adjustment struct {
+	opcodes [opcodeCount]bool
+	elem    Elem // zero for any
+	scalar  bool
+	vector  bool
+	bits    int // of the registers that a vector fills; zero for any
+
+	pressure, latency, microOps float64 // factors
+	perLane                     []Use   // busy cycles per lane, not yet divided among units
+}
+
+// narrowestRegister is the width that shorter vectors count as.
+const narrowestRegister = 128
+
+func (a *adjustment) selects(op Operation, legalBits int) bool {
+	vector := op.Lanes > 1 || op.Scalable
+	filled := int(op.Lanes) * max(op.Elem.Bits(), op.From.Bits())
+	return a.opcodes[op.Opcode] && (a.elem == 0 || a.elem == op.Elem) &&
+		(!a.scalar || !vector) && (!a.vector || vector) &&
+		(a.bits == 0 || vector && a.bits == min(max(filled, narrowestRegister), legalBits))
+}
+
+func (a *adjustment) apply(p *Price, op Operation, resources []Resource) {
+	microOps := p.MicroOps
+	p.Cycles = p.times(a.pressure)
+	p.MicroOps = microOps * a.microOps
+	p.Latency *= a.latency
+	if p.emulated {
+		return // lane-by-lane code does not run on the unit that the instruction would
+	}
+	for _, use := range a.perLane {
+		p.Uses = occupy(p.Uses, resources, use.Resource, use.Cycles*float64(op.Lanes))
+	}
+}
+
+// parseAdjustment reads what follows the word "adjust".
+func parseAdjustment(text string, resources []Resource) (adjustment, error) {
+	a := adjustment{pressure: 1, latency: 1, microOps: 1}
+	what, rest := nextWord(text)
+	kind, byKind := strings.CutPrefix(what, "kind=")
+	for o := Opcode(1); o < opcodeCount; o++ {
+		a.opcodes[o] = byKind && string(o.Kind()) == kind || o.String() == what
+	}
+	if !slices.Contains(a.opcodes[:], true) {
+		return a, fmt.Errorf("adjust needs an opcode or kind=KIND, not %q%s", what, suggest.Hint(what, opcodeNames()))
+	}
+	for word, rest := nextWord(rest); word != ""; word, rest = nextWord(rest) {
+		if err := a.parseWord(word, resources); err != nil {
+			return a, err
+		}
+	}
+	return a, nil
+}
+
+func (a *adjustment) parseWord(word string, resources []Resource) (err error) {
+	switch key, value, _ := strings.Cut(word, "="); key {
+	case "scalar":
+		a.scalar = true
+	case "vector":
+		a.vector = true
+	case "bits":
+		a.bits, err = parseCount(key, value)
+	case "pressure":
+		a.pressure, err = parseNumber(key, value)
+	case "latency":
+		a.latency, err = parseNumber(key, value)
+	case "micro-ops":
+		a.microOps, err = parseNumber(key, value)
+	case "per-lane":
+		var use Use
+		use.Resource, use.Cycles, err = parseUse(value, resources)
+		a.perLane = append(a.perLane, use)
+	default:
+		e := slices.Index(elemNames[:], word)
+		if e <= 0 {
+			return fmt.Errorf("adjust does not know %q: it takes a type, scalar, vector, bits=, pressure=, latency=, micro-ops= and per-lane=", word)
+		}
+		a.elem = Operation{Elem: Elem(e)}.canonical().Elem
+	}
+	return err
+}
