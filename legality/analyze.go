@@ -93,6 +93,7 @@ func (j *judge) run() {
 	j.findInvariants()
 	if j.Legal {
 		j.Checks.NoWraps = j.scev.NoWraps
+		j.dropMisfitVariants()
 		j.formGroups()
 		j.noteTailAndLiveOuts()
 	} else {

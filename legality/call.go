@@ -1,6 +1,7 @@
 package legality
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -122,17 +123,16 @@ func (j *judge) classifyCall(v *ir.Value) {
 		call.Kind = facts.MarkerCall
 		return
 	}
-	call.Variants = j.variantsOf(v)
-	intrinsic, errno := callee.Intrinsic, false
+	call.Variants = variantsOf(v)
+	intrinsic, writes, errno := callee.Intrinsic, v.Memory().Writes(), false
 	if f := j.libmOf(v, callee); f != nil {
 		call.Libm = f.name + libmSuffix(v.Type)
 		call.InLibrary = j.options.HasVectorForm != nil && j.options.HasVectorForm(call.Libm)
-		if errno = f.errno && v.Memory().Writes(); errno && j.options.NoErrno {
-			j.Features |= facts.AssumedNoErrno
-			errno = false
-		}
-		if !errno {
+		if writes = writes && !j.options.NoErrno; !writes {
 			intrinsic = f.intrinsic
+		}
+		if errno = writes && f.errno; !writes && v.Memory().Writes() {
+			j.Features |= facts.AssumedNoErrno
 		}
 	}
 	switch {
@@ -146,10 +146,14 @@ func (j *judge) classifyCall(v *ir.Value) {
 		j.Features |= facts.VectorLibrary
 	case errno:
 		j.refuseAt(CallErrno, v, "%s may write errno", v.Callee)
-	case call.Libm != "", v.Memory() == ir.NoMemory && returns(v) && !v.CallHas(ir.Convergent|ir.NoDuplicate|ir.StrictFP):
+	case call.Libm != "" && writes:
+		j.refuseAt(NoVectorForm, v, "%s is not declared free of effects, and has no vector form", v.Callee)
+	case call.Libm != "":
+		j.refuseAt(NoVectorForm, v, "%s has no vector form", v.Callee)
+	case intrinsic > ir.OtherIntrinsic && v.Memory() == ir.NoMemory && v.CallHas(ir.Speculatable):
 		call.Kind = facts.PerLaneCall
 		j.Features |= facts.ScalarCall
-	case v.Memory().Writes() && callee.Intrinsic != ir.IntrinsicPrefetch:
+	case writes && callee.Intrinsic != ir.IntrinsicPrefetch:
 		j.refuseAt(CallEffects, v, "%s may write memory", v.Callee)
 	case !returns(v):
 		j.refuseAt(CallEffects, v, "%s may throw or not return", v.Callee)
@@ -160,15 +164,10 @@ func (j *judge) classifyCall(v *ir.Value) {
 
 func returns(call *ir.Value) bool { return call.CallHas(ir.NoUnwind) && call.CallHas(ir.WillReturn) }
 
-// passesMemory reports whether a call may write through a pointer argument. A variant promises that
-// lanes of the call do not disturb each other, not that they leave the loop's other accesses alone.
+// passesMemory reports whether a call may use a pointer argument. A variant promises that lanes of the
+// call do not disturb each other, not that they leave the loop's other accesses alone.
 func passesMemory(call *ir.Value) bool {
-	for _, arg := range call.Args {
-		if arg.Type.IsPointer() && call.Memory()&ir.WritesArgs != 0 && call.Type.Kind == ir.VoidKind {
-			return true
-		}
-	}
-	return false
+	return call.Memory() != ir.NoMemory && slices.ContainsFunc(call.Args, func(arg *ir.Value) bool { return arg.Type.IsPointer() })
 }
 
 // isHarmless reports whether running a call in a lane that should skip it changes nothing.
@@ -201,7 +200,7 @@ func hasMaskedVariant(call *facts.Call) bool {
 
 // variantsOf reads the names of the vector function ABI: _ZGV, an ISA, M or N for the mask, the lanes,
 // a letter per parameter, then _scalar(vector).
-func (j *judge) variantsOf(call *ir.Value) []facts.Variant {
+func variantsOf(call *ir.Value) []facts.Variant {
 	list := call.CallAttr("vector-function-abi-variant")
 	if list == "" || call.CallHas(ir.NoBuiltin) {
 		return nil
@@ -225,25 +224,50 @@ func (j *judge) variantsOf(call *ir.Value) []facts.Variant {
 		}
 		params := strings.TrimLeft(shape[1:], "x0123456789")
 		variant.Lanes, _ = strconv.Atoi(shape[1 : len(shape)-len(params)])
-		if (variant.Lanes > 0 || variant.Scalable) && j.fitsParameters(call, params) {
+		variant.Parameters = params
+		if (variant.Lanes > 0 || variant.Scalable) && len(parameterPattern(params)) == len(call.Args) {
 			variants = append(variants, variant)
 		}
 	}
 	return variants
 }
 
-// fitsParameters checks the count of parameters, and that those which must be uniform are invariant.
-// Linear ones are checked by dropMisfitVariants, once steps are known.
-func (j *judge) fitsParameters(call *ir.Value, params string) bool {
-	i := 0
-	for _, letter := range params {
-		if !strings.ContainsRune("vulRLU", letter) {
-			continue
-		}
-		if i >= len(call.Args) {
-			return false
-		}
-		i++
+// parameterPattern splits "vul4" into one piece per parameter.
+func parameterPattern(params string) []string {
+	var pieces []string
+	for params != "" {
+		end := 1 + strings.IndexAny(params[1:]+"v", "vulRLU")
+		pieces, params = append(pieces, params[:end]), params[end:]
 	}
-	return i == len(call.Args)
+	return pieces
+}
+
+// dropMisfitVariants keeps the variants whose uniform and linear parameters the arguments satisfy. A
+// call that is left without any may still run once per lane.
+func (j *judge) dropMisfitVariants() {
+	for _, call := range j.Calls {
+		call.Variants = slices.DeleteFunc(call.Variants, func(variant facts.Variant) bool {
+			for i, piece := range parameterPattern(variant.Parameters) {
+				if !j.fitsParameter(call.Inst.Args[i], piece) {
+					return true
+				}
+			}
+			return false
+		})
+	}
+}
+
+func (j *judge) fitsParameter(arg *ir.Value, piece string) bool {
+	piece, _, _ = strings.Cut(piece, "a") // an alignment
+	switch {
+	case piece == "v":
+		return true
+	case piece == "u":
+		return j.IsInvariant(arg)
+	case !strings.HasPrefix(piece, "l") || !j.scev.Describes(arg.Type):
+		return false
+	}
+	want, err := strconv.ParseInt(strings.Replace(piece[1:], "n", "-", 1), 10, 64)
+	_, step := j.scev.Affine(j.scev.Of(arg))
+	return piece == "l" && step.IsConst(1) || err == nil && step.IsConst(want)
 }

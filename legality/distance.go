@@ -70,6 +70,7 @@ func (j *judge) checkFamily(f *family) {
 	step, constant := f.step.AsConst()
 	switch {
 	case !f.written || len(f.streams) == 1:
+	case j.refuseComputedFork(f):
 	case constant && step == 0:
 		j.checkFixed(f)
 	case constant && !j.mayLap(f):
@@ -79,6 +80,29 @@ func (j *judge) checkFamily(f *family) {
 	default:
 		j.pinFamily(f)
 		j.checkRepeats(f.streams, j.refuseUnknownDistance)
+	}
+}
+
+// refuseComputedFork refuses a family in which an address computed from a choice meets other streams.
+// Which choice each lane makes is not tracked, so the distances would be mere guesses.
+func (j *judge) refuseComputedFork(f *family) bool {
+	i := slices.IndexFunc(f.streams, func(s stream) bool { return s.forked && s.Pointer.Op != ir.Phi })
+	if i < 0 {
+		return false
+	}
+	for _, other := range f.streams {
+		if other.Access != f.streams[i].Access && other.Pointer != f.streams[i].Pointer && (other.Store || f.streams[i].Store) {
+			j.refuseDependenceForm(f.streams[i].Access, other.Access, "one chooses between several addresses")
+			return true
+		}
+	}
+	return false
+}
+
+func (j *judge) refuseDependenceForm(x, y *facts.Access, because string) {
+	if j.wouldReport(DependenceForm) {
+		j.refuse(DependenceForm, fmt.Sprintf("%s and %s may touch the same element, and are not compared because %s",
+			mention(x), mention(y), because), x.Inst, y.Inst)
 	}
 }
 
@@ -140,8 +164,10 @@ func (j *judge) checkRepeats(streams []stream, conflict func(first, second *fact
 			conflict(streams[store].Access, s.Access)
 		case s.Access == last.Access || !last.Store:
 			continue
-		case s.Reduction != last.Reduction || s.offset != last.offset || s.Size > last.Size || last.Conditional || last.forked:
+		case s.offset != last.offset || s.Size > last.Size || last.Conditional || last.forked:
 			conflict(s.Access, last.Access)
+		case s.Reduction != nil && s.Reduction != last.Reduction:
+			j.refuseDependenceForm(s.Access, last.Access, "the first would move out of the loop")
 		case s.Reduction == nil:
 			j.Features |= facts.RepeatedStore
 			continue
@@ -243,6 +269,9 @@ func (j *judge) listDependences(track []cell, listed map[[2]*facts.Access]bool) 
 			iterations := source.lead - sink.lead
 			if source.Access == sink.Access || !source.Store && !sink.Store {
 				continue
+			}
+			if source.Size != sink.Size && (source.Store || source.order > sink.order || iterations == 0) {
+				j.Features |= facts.MixedSizes
 			}
 			if source.order < sink.order && source.Store {
 				j.keepInOrder(source.Access, sink.Access)

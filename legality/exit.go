@@ -12,6 +12,13 @@ import (
 // countIterations starts scalar evolution, takes symbolic strides to be 1, and counts every exit.
 func (j *judge) countIterations() {
 	exits := j.evolve(nil)
+	for _, phi := range j.IR.Header.Phis() {
+		if phi.Type.IsPointer() {
+			if _, step := j.scev.Affine(j.scev.Of(phi)); step != nil && step.Kind != scev.Constant {
+				j.Features |= facts.SymbolicPointerStep
+			}
+		}
+	}
 	if j.refusal == nil && j.count.Expr != nil {
 		if strides := j.symbolicStrides(); len(strides) > 0 {
 			j.Checks.UnitStrides = strides
@@ -19,6 +26,9 @@ func (j *judge) countIterations() {
 		}
 	}
 	for i, block := range j.IR.Exiting {
+		if j.neverLeaves(block) {
+			continue
+		}
 		j.Exits = append(j.Exits, facts.Exit{Block: block, Backedges: exits[i].Expr})
 		if exits[i].Expr != nil && block != j.Latch {
 			j.NeedsScalarEpilogue = true
@@ -38,6 +48,12 @@ func (j *judge) countIterations() {
 	default:
 		j.recordTrip()
 	}
+}
+
+// neverLeaves reports whether a block's branch is on a constant that stays in the loop.
+func (j *judge) neverLeaves(block *ir.Block) bool {
+	branch := block.Terminator()
+	return branch.Op == ir.Br && branch.Args[0].Op == ir.ConstInt && j.IR.Contains(branch.Targets[1+branch.Args[0].Int])
 }
 
 func (j *judge) evolve(ones []*ir.Value) (exits []scev.Count) {
@@ -153,10 +169,13 @@ func (j *judge) checkEarlyExit() {
 			j.refuse(EarlyExitForm, "its early exit is in the latch, under a condition or part of a switch", branch)
 		}
 	}
+	if j.NeedsScalarEpilogue {
+		j.refuse(EarlyExitForm, "besides its early exit, it has a counted one before the latch", branch)
+	}
 	if len(j.Reductions) > 0 {
 		j.refuse(EarlyExitForm, "it has both an early exit and a reduction", branch, j.Reductions[0].Phi)
 	}
-	if len(j.Recurrences) > 0 || !slices.Equal(j.Latch.Preds, []*ir.Block{early.Block}) || j.Exits[len(j.Exits)-1].Block != j.Latch {
+	if len(j.Recurrences) > 0 || !slices.Equal(j.Latch.Preds, []*ir.Block{early.Block}) {
 		j.Features |= facts.ComplexEarlyExit
 	}
 }

@@ -103,7 +103,7 @@ type fork struct {
 	pointer *ir.Value
 }
 
-// addressesOf splits an irregular address that selects and phis choose from affine ones.
+// addressesOf splits an irregular address that selects and phis choose from consecutive or invariant ones.
 func (j *judge) addressesOf(access *facts.Access) []fork {
 	whole := []fork{{access.Address, access.Pointer}}
 	if access.Pattern != facts.Irregular {
@@ -112,7 +112,8 @@ func (j *judge) addressesOf(access *facts.Access) []fork {
 	budget := 8 * maxForks
 	forks := j.forksOf(access.Pointer, &budget)
 	for _, f := range forks {
-		if start, _ := j.scev.Affine(f.address); start == nil {
+		// Nothing says that a choice not taken is in bounds, so only the slowest walks are trusted not to wrap.
+		if _, step := j.scev.Affine(f.address); !step.IsConst(0) && !step.IsConst(access.Size) && !step.IsConst(-access.Size) {
 			return whole
 		}
 	}
@@ -144,13 +145,9 @@ func (j *judge) forksOf(v *ir.Value, budget *int) []fork {
 				return nil
 			}
 		}
-	case ir.BitCast, ir.SExt, ir.ZExt:
-		if !j.scev.Describes(v.Args[0].Type) {
-			return nil
-		}
-		forks = j.forksOf(v.Args[0], budget)
-		for i := range forks {
-			forks[i].address = j.scev.Resize(forks[i].address, e.Bits, v.Op == ir.SExt)
+	case ir.BitCast:
+		if v.Type.IsPointer() && v.Args[0].Type.IsPointer() {
+			return j.forksOf(v.Args[0], budget)
 		}
 	case ir.Add, ir.Sub, ir.GEP:
 		return j.combineForks(v, budget)

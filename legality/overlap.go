@@ -11,12 +11,20 @@ import (
 	"github.com/vplan/vplan/internal/scev"
 )
 
+const (
+	ampleLanes = 64 // the widest VF that a hint can ask for
+	// Below fewLanes, walks at different speeds miss each other only by the luck of their alignment.
+	fewLanes = 4
+)
+
 // A pairing settles every two families that may alias: by proof, by a bound on lanes or by a check.
 type pairing struct {
 	*judge
 	alias       alias.Loop
 	comparisons int
 	differences bool
+	// crossing is a pair in one object, with different steps, that was left to a check.
+	crossing [2]*facts.Access
 }
 
 func (j *judge) checkDependences() {
@@ -37,6 +45,11 @@ func (j *judge) checkDependences() {
 		return
 	}
 	p.eachPair(families, p.settle)
+	// Walks through one object at different speeds are usually in place, where a check of whole ranges
+	// always fails. Parallel walks in the same loop suggest rows of a matrix, where it passes.
+	if p.crossing[0] != nil && !j.Features.Has(facts.SameObjectCheck) {
+		j.refuseDependenceForm(p.crossing[0], p.crossing[1], "they move through one object at different speeds")
+	}
 	j.Checks.Differences = p.differences && len(j.Checks.Overlaps) > 0
 	if j.aliases.UsedRestrict {
 		j.Features |= facts.AssumedRestrict
@@ -108,7 +121,7 @@ func (p *pairing) settle(f, g *family, x, y *facts.Access) {
 	switch {
 	case f.step == nil || g.step == nil:
 		if sameObject && p.apartByRange(f, g) {
-			p.Features |= facts.FineDependence
+			p.Features |= facts.DisjointIndices
 		} else if sameObject {
 			p.refuseUnknownDistance(x, y)
 		} else {
@@ -121,7 +134,13 @@ func (p *pairing) settle(f, g *family, x, y *facts.Access) {
 		p.pinFamily(f)
 		p.pinFamily(g)
 	default:
-		p.addCheck(f, g, sameObject)
+		shared := slices.ContainsFunc(f.objects, func(object *ir.Value) bool { return slices.Contains(g.objects, object) })
+		if shared && f.step == g.step {
+			p.Features |= facts.SameObjectCheck
+		} else if shared && p.crossing[0] == nil {
+			p.crossing = [2]*facts.Access{x, y}
+		}
+		p.addCheck(f, g)
 	}
 }
 
@@ -217,16 +236,18 @@ func (p *pairing) settleByDistance(f, g *family) bool {
 			}
 		}
 	}
-	// Where they meet only for some values or trip counts, a check allows more lanes than the worst case.
-	const worthChecking = 64
-	if nearest > 0 && nearest < worthChecking && (gap.SMin != gap.SMax || nearest == 1 && p.mayPassCheck(f, g, gap.SMin)) {
+	switch {
+	case gap.SMin != gap.SMax && nearest > 0 && nearest < ampleLanes:
+		return false // a check allows more lanes than the worst case does
+	case stepF != stepG && nearest != 1 && (stepF*min(max(stepG, -1), 1) <= 0 || nearest > 0 && nearest < fewLanes):
 		return false
-	}
-	if nearest > 0 {
+	case stepF != stepG && nearest == 1 && p.scev.Bounds(p.count.Expr).UMin != p.count.Max:
+		return false // they meet only if the loop is long enough
+	case nearest > 0:
 		p.limitLanes(source, sink, nearest)
 	}
 	if stepF != stepG {
-		p.Features |= facts.FineDependence
+		p.Features |= facts.UnequalSteps
 	}
 	return true
 }
@@ -246,24 +267,12 @@ func leastDistance(source, sink stream, low, high, step int64) int64 {
 	return 0
 }
 
-// mayPassCheck reports whether two families, gap bytes apart, are still disjoint after a useful number
-// of iterations.
-func (p *pairing) mayPassCheck(f, g *family, gap int64) bool {
-	const useful = 16
-	iterations := int64(min(max(p.scev.Bounds(p.count.Expr).UMin, useful), horizon))
-	travelF, travelG := f.step.Const*iterations, g.step.Const*iterations
-	return f.high+max(travelF, 0) <= gap+g.low+min(travelG, 0) || gap+g.high+max(travelG, 0) <= f.low+min(travelF, 0)
-}
-
-func (p *pairing) addCheck(f, g *family, sameObject bool) {
+func (p *pairing) addCheck(f, g *family) {
 	if len(p.Checks.Overlaps) >= maxOverlapChecks {
 		p.exceeds(maxOverlapChecks, "runtime overlap checks")
 		return
 	}
 	p.Checks.Overlaps = append(p.Checks.Overlaps, facts.Overlap{A: p.regionOf(f), B: p.regionOf(g)})
-	if sameObject {
-		p.Features |= facts.SameObjectCheck
-	}
 	x, y := f.streams[0], g.streams[0]
 	step, constant := f.step.AsConst()
 	p.differences = p.differences && len(f.streams) == 1 && len(g.streams) == 1 && !x.forked && !y.forked &&

@@ -5,7 +5,6 @@ import (
 
 	"github.com/vplan/vplan/internal/facts"
 	"github.com/vplan/vplan/internal/ir"
-	"github.com/vplan/vplan/internal/scev"
 )
 
 // classifyPhis explains every value that one iteration passes to the next.
@@ -111,21 +110,6 @@ func (j *judge) mayReassociate(v *ir.Value) bool {
 		j.Features |= facts.AssumedReassoc
 	}
 	return v.Flags.Has(ir.Reassoc) || j.options.Reassoc
-}
-
-// direction returns the sign of v's step if v is affine and never wraps as signed or as unsigned.
-func (j *judge) direction(v *ir.Value) (step int64, bounds scev.Bounds, signed, ok bool) {
-	if !v.Type.IsInt() || v.Type.Bits > 64 {
-		return 0, bounds, false, false
-	}
-	e := j.scev.Of(v)
-	_, stepExpr := j.scev.Affine(e)
-	step, constant := stepExpr.AsConst()
-	if !constant || step == 0 {
-		return 0, bounds, false, false
-	}
-	signed = j.scev.NeverWraps(v, true)
-	return step, j.scev.Bounds(e), signed, signed || j.scev.NeverWraps(v, false)
 }
 
 // cycles holds the strongly connected components of a loop's data flow, leaving out inductions.

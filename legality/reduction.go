@@ -267,7 +267,7 @@ func (c *chain) settleOrdered() bool {
 	}
 	r.Ordered = true
 	c.Features |= facts.OrderedReduction
-	if r.Conditional || r.Subtracts {
+	if r.Conditional {
 		c.Features |= facts.ComplexOrdered
 	}
 	return true

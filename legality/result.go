@@ -65,6 +65,7 @@ const (
 	ReductionForm    Code = "reduction-form"
 	RecurrenceOrder  Code = "recurrence-order"
 	UnboundedAddress Code = "unbounded-address" // an overlap check is needed but has no bounds
+	DependenceForm   Code = "dependence-form"   // accesses to one object that move in ways not compared
 	NoVectorForm     Code = "no-vector-form"    // of a call
 	InstructionForm  Code = "instruction"
 	LimitExceeded    Code = "limit"

@@ -32,28 +32,41 @@ func (c *chain) settleChoice() bool {
 		r.Form, r.Merge = facts.AnyOf, facts.Or
 		return true
 	}
-	step, bounds, signed, monotonic := c.direction(r.Chosen)
-	if !monotonic {
+	step, signed := c.direction(r.Chosen)
+	switch {
+	case step == 0:
+		c.refuseAt(ReductionForm, c.choices[0], "%s keeps the last of some values that are not a counter with room for a sentinel", r.Phi)
+		return false
+	case signed:
+		r.Form, r.Merge = facts.FindLast, facts.SMax
+	default:
 		r.Form, r.Merge = facts.FindLast, facts.UMax
-		c.Features |= facts.FindLastValue
-		r.ByIteration = true
-		return true
-	}
-	// A lane that has not chosen yet is marked by a value that the induction never takes.
-	width := r.Phi.Type.Bits
-	spare := bounds.SMin > -int64(bits.Mask(width-1))-1 || bounds.UMin > 0
-	r.Form, r.Merge = facts.FindLast, facts.UMax
-	if signed {
-		r.Merge = facts.SMax
 	}
 	if step < 0 {
 		r.Form, r.Merge = facts.FindFirst, minimumFor(r.Merge)
-		spare = bounds.SMax < int64(bits.Mask(width-1)) || bounds.UMax < bits.Mask(width)
-	}
-	if !spare && !c.scev.HasSignedFlags(r.Chosen) {
-		c.Features |= facts.UnboundedFind
 	}
 	return true
+}
+
+// direction returns the step of a counter that never wraps, as signed or as unsigned, and that never
+// takes the value at the end it moves away from, which marks lanes that have not chosen. Otherwise the
+// step is zero.
+func (j *judge) direction(v *ir.Value) (step int64, signed bool) {
+	if !v.Type.IsInt() || v.Type.Bits > 64 {
+		return 0, false
+	}
+	start, stride := j.scev.Affine(j.scev.Of(v))
+	if step, _ = stride.AsConst(); step == 0 {
+		return 0, false
+	}
+	first, largest := j.scev.Bounds(start), bits.Mask(v.Type.Bits)
+	if j.scev.NeverWraps(v, true) && (step > 0 && first.SMin >= -int64(largest/2) || step < 0 && first.SMax < int64(largest/2)) {
+		return step, true
+	}
+	if j.scev.NeverWraps(v, false) && (step > 0 && first.UMin > 0 || step < 0 && first.UMax < largest) {
+		return step, false
+	}
+	return 0, false
 }
 
 // isArgUse reports whether user is part of an argmin or argmax on the running value v:
@@ -100,7 +113,7 @@ func (j *judge) pairArgReductions() {
 
 func (j *judge) pairArg(extreme *facts.Reduction, choice *ir.Value) bool {
 	index := j.Info(choice).Reduction
-	if index == nil || index.Form != facts.FindLast || index.ByIteration || len(index.Chain) != 1 ||
+	if index == nil || index.Form != facts.FindLast || len(index.Chain) != 1 ||
 		extreme.Partner != nil || len(extreme.Stores)+len(index.Stores) > 0 {
 		return false
 	}
@@ -120,7 +133,8 @@ func (j *judge) pairArg(extreme *facts.Reduction, choice *ir.Value) bool {
 	}
 	switch pred {
 	case ir.IntSLT, ir.IntSGT, ir.IntULT, ir.IntUGT, ir.FloatOLT, ir.FloatOGT, ir.FloatULT, ir.FloatUGT:
-		index.Merge = minimumFor(index.Merge) // ties keep the first position
+		index.Merge = minimumFor(index.Merge)
+		j.Features |= facts.FirstOfEquals
 	}
 	index.Form, index.Partner, extreme.Partner = facts.ArgMinMaxIndex, extreme, index
 	j.Features |= facts.ArgMinMax

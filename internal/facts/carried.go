@@ -75,8 +75,7 @@ const (
 	// FindFirst: the chain selects Chosen, a falling induction. The result is the value selected in
 	// the latest iteration, which is the Merge (a minimum) of those selected, or Start if none was.
 	FindFirst
-	// FindLast: the same for a rising induction, with a maximum. Under ByIteration
-	// Chosen may be any value, and Merge (UMax) applies to the iteration numbers.
+	// FindLast: the same for a rising induction, with a maximum.
 	FindLast
 	// ArgMinMaxIndex: the chain selects Chosen, a rising induction, when Partner, a min or max, takes
 	// a new value. Of the lanes that hold Partner's result and have selected, the result is the Merge
@@ -106,11 +105,9 @@ type Reduction struct {
 	Casts        []*ir.Value
 	// Stores write the running value to one invariant address. A widened loop skips them and stores
 	// the result once, afterwards.
-	Stores []*ir.Value
-	Chosen *ir.Value
-	// ByIteration: Chosen is no induction, so each lane also keeps the iteration in which it last chose.
-	ByIteration bool
-	Partner     *Reduction // set on both halves of an argmin or argmax
+	Stores  []*ir.Value
+	Chosen  *ir.Value
+	Partner *Reduction // set on both halves of an argmin or argmax
 }
 
 // A Recurrence is a header phi that holds the value Previous had one iteration earlier. Its vector

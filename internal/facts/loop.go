@@ -176,30 +176,31 @@ type Feature uint64
 // The features.
 const (
 	FloatInduction       Feature = 1 << iota
-	NoIntegerInduction           // neither an integer nor a pointer induction
+	NoIntegerInduction           // it counts with pointers alone
+	SymbolicPointerStep          // a pointer induction's step is not a constant
 	OrderedReduction             // strict floating point, added lane by lane
-	ComplexOrdered               // an ordered reduction that is conditional or subtracts
+	ComplexOrdered               // an ordered reduction that is conditional
 	GuardedMinMax                // a min or max that only some iterations apply
-	MixedReduction               // a chain that mixes operations or forms in another unusual way
-	FindLastValue                // keeps the last selected value, which is not an induction
-	UnboundedFind                // find-first or find-last over an induction that leaves no spare sentinel
+	MixedReduction               // an any-of or a find with several selects
 	ArgMinMax                    // the position of a minimum or maximum
+	FirstOfEquals                // an argmin or argmax that keeps the first of equal values
 	InvariantStore               // a store to an invariant address
-	RecurrenceReordering         // a recurrence needed a load or a conditional instruction to move
-	MultipleExits                // several countable exits, or one that is not the latch
-	EarlyExit                    // an exit that depends on loaded data
-	ComplexEarlyExit             // one that is not right before the latch, or comes with carried values
+	RecurrenceReordering         // a recurrence needed an access or a conditional instruction to move
+	MultipleExits                // a countable exit that is not the latch
+	EarlyExit                    // an exit that depends on data
+	ComplexEarlyExit             // one that is not right before the latch, or comes with recurrences
 	SwitchBranch                 // a switch inside the loop
 	ExitingSwitch                // a switch that leaves the loop
-	ForkedPointer                // an address chosen between several by a select or a phi
+	ForkedPointer                // an overlap check covers an address chosen by a select or a phi
 	ParallelAccesses             // independence comes from llvm.access.group
-	FineDependence               // a dependence test between unequal strides, sizes or directions
+	UnequalSteps                 // a dependence between accesses that advance at different speeds
+	MixedSizes                   // a dependence between accesses of different sizes, other than a read before a write
+	DisjointIndices              // an irregular access is independent because of its index's range
 	RepeatedStore                // several stores to one invariant or irregular address, of which the last wins
 	SameObjectCheck              // an overlap check between two parts of one object
 	PredicatedLiveOut            // a value used after the loop, in a loop with no-wrap or stride checks
 	StructCall                   // a call that returns a struct
-	ScalarCall                   // a call without effects that has no vector form, run once per lane
-	ConstantMemory               // a load is independent because its object is constant
+	ScalarCall                   // an intrinsic without effects that has no vector form, run once per lane
 	VectorLibrary                // Options.HasVectorForm
 	AssumedRestrict              // Options.Restrict
 	AssumedReassoc               // Options.Reassoc

@@ -83,7 +83,7 @@ const (
 	MarkerCall                    // assume, lifetime and the like: no code
 	IntrinsicCall                 // an element-wise intrinsic, or a libm function that equals one
 	VariantCall                   // only through Variants or the vector library
-	PerLaneCall                   // it has no effects and no vector form: once per lane
+	PerLaneCall                   // an intrinsic without effects or a vector form: once per lane
 )
 
 // A Call is a call inside the loop.
@@ -106,4 +106,6 @@ type Variant struct {
 	Lanes    int // zero for a scalable one
 	Scalable bool
 	Masked   bool
+	// Parameters is as mangled: v for a vector, u for a uniform and l for a linear one.
+	Parameters string
 }

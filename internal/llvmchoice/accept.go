@@ -1,6 +1,15 @@
 package llvmchoice
 
-import "github.com/vplan/vplan/internal/facts"
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/vplan/vplan/internal/facts"
+	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/scev"
+)
 
 // An Acceptance is what LLVM 22's own legality makes of a loop, before any cost is weighed.
 type Acceptance struct {
@@ -19,13 +28,222 @@ type Setting struct {
 	OrderedReductions bool // the target keeps strict floating-point sums in order, as AArch64 does
 }
 
+// The defaults of LLVM's options vectorize-memory-check-threshold, vectorize-scev-check-threshold and
+// pragma-vectorize-scev-check-threshold.
+const (
+	maxPointerChecks       = 128
+	maxValueChecks         = 16
+	maxValueChecksIfForced = 128
+)
+
+// lacking lists what makes a loop legal but is beyond LLVM 22.
+var lacking = [...]struct {
+	feature facts.Feature
+	reason  string
+}{
+	{facts.SymbolicPointerStep, "it does not handle a pointer that advances by a variable step"},
+	{facts.GuardedMinMax, "it does not recognise a minimum or maximum under a condition"},
+	{facts.FirstOfEquals, "it finds only the last position of a minimum or maximum, not the first"},
+	{facts.RecurrenceReordering, "it does not move accesses or conditional code after a recurrence's source"},
+	{facts.ComplexEarlyExit, "it takes an early exit only right before the latch, in a loop without recurrences"},
+	{facts.ExitingSwitch, "it does not handle a switch that leaves the loop"},
+	{facts.MixedSizes, "it does not compare overlapping accesses of different sizes"},
+	{facts.DisjointIndices, "it does not bound an irregular index"},
+	{facts.ScalarCall, "one of its calls has no vector form"},
+}
+
 // Accept predicts whether LLVM 22 finds the loop legal.
 func Accept(loop *facts.Loop, setting Setting) Acceptance {
 	if !loop.Legal {
 		return Acceptance{Reason: "it is not legal"}
 	}
-	if loop.StrictFP && !setting.Forced && !setting.OrderedReductions {
-		return Acceptance{Reason: "it may not reorder floating-point operations"}
+	for _, lack := range lacking {
+		if loop.Features.Has(lack.feature) {
+			return Acceptance{Reason: lack.reason}
+		}
 	}
-	return Acceptance{Accepted: true}
+	for _, reason := range [...]string{
+		reductionObjection(loop, setting), accessObjection(loop), checkObjection(loop, setting),
+	} {
+		if reason != "" {
+			return Acceptance{Reason: reason}
+		}
+	}
+	lanes := safeLanes(loop)
+	if lanes == 1 {
+		return Acceptance{Reason: "a load would wait for recent stores that it overlaps only in part"}
+	}
+	return Acceptance{Accepted: true, MaxLanes: lanes, Unsafe: droppedCheck(loop)}
 }
+
+func reductionObjection(loop *facts.Loop, setting Setting) string {
+	if loop.StrictFP && !setting.Forced && (!setting.OrderedReductions || !keepsOrder(loop)) {
+		return "it may not reorder floating-point operations"
+	}
+	for _, r := range loop.Reductions {
+		switch {
+		case !loop.Info(r.Exit).LiveOut && len(r.Stores) == 0 && r.Partner == nil:
+			return "it does not recognise a reduction whose result is unused"
+		case r.Form == facts.AnyOf && !r.Phi.Type.IsInt():
+			return "it selects between invariants only if they are integers"
+		case r.Ordered && r.Conditional && slices.ContainsFunc(r.Chain, isSelect):
+			return "it does not recognise a strict floating-point sum under a condition"
+		case r.Partner != nil && r.Form == facts.Plain && r.Exit.Op != ir.Call:
+			return "it finds the position of a minimum or maximum only beside a min or max intrinsic"
+		case len(r.Stores) > 0 && loop.Contains(r.Stores[0].Pointer()):
+			return "the address that a reduction is stored to is computed inside the loop"
+		case (r.Merge == facts.FMinNum || r.Merge == facts.FMaxNum) && slices.ContainsFunc(loop.Reductions, isOtherThanMinNum):
+			return "it handles NaNs in fmin and fmax only in a loop without other reductions"
+		}
+	}
+	return ""
+}
+
+func isSelect(v *ir.Value) bool { return v.Op == ir.Select }
+
+func isOtherThanMinNum(r *facts.Reduction) bool {
+	return r.Merge != facts.FMinNum && r.Merge != facts.FMaxNum
+}
+
+// keepsOrder reports whether each strict sum is the single addition that LLVM can do lane by lane.
+func keepsOrder(loop *facts.Loop) bool {
+	return !slices.ContainsFunc(loop.Reductions, func(r *facts.Reduction) bool {
+		return r.Ordered && (r.Conditional || r.Subtracts)
+	})
+}
+
+func accessObjection(loop *facts.Loop) string {
+	for _, access := range loop.Accesses {
+		// LLVM asks whether two lanes can be accessed non-temporally, which takes their alignment.
+		if access.Align < 2*access.Size && access.Inst.Metadata(ir.MDNonTemporal) != nil && !isAArch64(loop) {
+			return "a non-temporal access is not aligned for a vector"
+		}
+	}
+	return ""
+}
+
+func isAArch64(loop *facts.Loop) bool {
+	triple := loop.IR.Func().Module.Triple
+	return strings.HasPrefix(triple, "aarch64") || strings.HasPrefix(triple, "arm64")
+}
+
+func checkObjection(loop *facts.Loop, setting Setting) string {
+	limit := maxValueChecks
+	if setting.Forced {
+		limit = maxValueChecksIfForced
+	}
+	if n := len(loop.Checks.NoWraps) + len(loop.Checks.UnitStrides); n > limit {
+		return fmt.Sprintf("it would need %d stride and no-wrap checks, and allows %d", n, limit)
+	}
+	if n := PointerChecks(loop); n > maxPointerChecks && !setting.Forced {
+		return fmt.Sprintf("it would need %d overlap checks, and allows %d", n, maxPointerChecks)
+	}
+	return ""
+}
+
+// PointerChecks is the number of overlap checks that LLVM makes. Once it must check two parts of one
+// object, it gives up on distances and groups, and checks every address against every written one.
+func PointerChecks(loop *facts.Loop) int {
+	if !loop.Features.Has(facts.SameObjectCheck) {
+		return len(loop.Checks.Overlaps)
+	}
+	type tally struct{ addresses, written int }
+	pairs := func(x, y tally) int { return x.addresses*y.addresses - (x.addresses-x.written)*(y.addresses-y.written) }
+	tallies, checks := map[*facts.Region]tally{}, 0
+	for _, overlap := range loop.Checks.Overlaps {
+		for _, region := range [...]*facts.Region{overlap.A, overlap.B} {
+			if _, done := tallies[region]; done {
+				continue
+			}
+			written := map[*ir.Value]bool{}
+			for _, access := range region.Accesses {
+				written[access.Pointer] = written[access.Pointer] || access.Store
+			}
+			t := tally{addresses: len(written)}
+			for _, is := range written {
+				if is {
+					t.written++
+				}
+			}
+			tallies[region] = t
+			checks += (pairs(t, t) - t.written) / 2
+		}
+		checks += pairs(tallies[overlap.A], tallies[overlap.B])
+	}
+	return checks
+}
+
+// safeLanes is LLVM's bound on VF: zero for none, and 1 where it refuses the loop. It keeps the bound
+// in bits, which it divides by the widest type that the loop loads, stores or reduces.
+func safeLanes(loop *facts.Loop) int {
+	if len(loop.Dependences) == 0 && loop.MaxSafeLanes == 0 {
+		return 0
+	}
+	widest := int64(1)
+	for _, access := range loop.Accesses {
+		widest = max(widest, access.Size)
+	}
+	for _, r := range loop.Reductions {
+		widest = max(widest, int64(r.Phi.Type.Bits/8))
+	}
+	lanes := int64(loop.MaxSafeLanes)
+	bound := func(n int64) {
+		if n = max(n, 1); lanes == 0 || n < lanes {
+			lanes = n
+		}
+	}
+	for _, d := range loop.Dependences {
+		size := d.Source.Size
+		if d.Backward {
+			bound(d.Iterations * size / widest)
+		}
+		if !d.StoreToLoad() {
+			continue
+		}
+		switch bytes := forwardedBytes(d.Bytes, size); {
+		case bytes == 0:
+		case bytes < 2*size:
+			return 1
+		case d.Backward:
+			bound(bytes / max(d.Bytes/d.Iterations, 1) * size / widest)
+		}
+	}
+	if lanes == 0 {
+		return 0
+	}
+	return 1 << (bits.Len64(uint64(lanes)) - 1)
+}
+
+// forwardedBytes is the widest vector at which a load still matches one earlier store exactly, or is so
+// many stores behind that they have left the store buffer. It is zero if every width will do.
+func forwardedBytes(distance, size int64) int64 {
+	const maxLanes, drainedPerByte = 64, 8 // as in LLVM's dependence checker
+	for width := 2 * size; width <= maxLanes*size && size > 0; width *= 2 {
+		if distance%width != 0 && distance/width < drainedPerByte*size {
+			return width / 2
+		}
+	}
+	return 0
+}
+
+// droppedCheck finds a no-wrap check that LLVM 22 leaves out. It takes one check to imply another that
+// starts no later and steps no faster, even if the other is on fewer bits and wraps sooner.
+func droppedCheck(loop *facts.Loop) string {
+	checks := loop.Checks.NoWraps[:min(len(loop.Checks.NoWraps), maxValueChecksIfForced)]
+	for _, narrow := range checks {
+		for _, wide := range checks {
+			if wide.Bits > narrow.Bits && wide.Signed == narrow.Signed && mayNotExceed(narrow.Start, wide.Start) && mayNotExceed(narrow.Step, wide.Step) &&
+				!isNegative(narrow.Step) && !isNegative(wide.Step) {
+				return fmt.Sprintf("LLVM 22 treats an index that wraps at %d bits as consecutive, and checks only that a %d-bit counter does not wrap",
+					narrow.Bits, wide.Bits)
+			}
+		}
+	}
+	return ""
+}
+
+func mayNotExceed(x, y *scev.Expr) bool {
+	return x.Kind != scev.Constant || y.Kind != scev.Constant || x.Const <= y.Const
+}
+
+func isNegative(e *scev.Expr) bool { return e.Kind == scev.Constant && e.Const < 0 }

@@ -46,6 +46,13 @@ func (a *Analysis) CountExits(mustProgress bool) (exits []Count, least Count) {
 	}
 	a.backedges, a.maxBackedges = least.Expr, least.Max
 	a.forget()
+	for _, phi := range a.loop.Header.Phis() {
+		if e := a.phis[phi]; e != nil {
+			if linear, needed := a.IfNoWrap(e); len(needed) == 0 {
+				a.phis[phi] = linear
+			}
+		}
+	}
 	return exits, least
 }
 
@@ -133,6 +140,9 @@ func (a *Analysis) countComparison(pred ir.Predicate, left, right *ir.Value, tes
 	x, neededX := a.IfNoWrap(a.Of(left))
 	y, neededY := a.IfNoWrap(a.Of(right))
 	test.needed = append(append(test.needed, neededX...), neededY...)
+	if pred == ir.IntUGT && y.IsConst(0) {
+		pred = ir.IntNE
+	}
 	if pred.IsEquality() {
 		gap, step := a.Affine(a.Sub(x, y))
 		switch {
@@ -161,7 +171,7 @@ func (a *Analysis) countComparison(pred ir.Predicate, left, right *ir.Value, tes
 	rise := rise{start: start, step: step, limit: y, signed: signed, flagged: flagged}
 	rise.noWrap = NoWrap{Start: start, Step: step, Bits: start.Bits, Signed: signed}
 	if isGreater(pred) { // complementing both sides reverses the order
-		rise.start, rise.step, rise.limit = a.not(start), a.Scale(step, -1), a.not(y)
+		rise.start, rise.step, rise.limit, rise.complemented = a.not(start), a.Scale(step, -1), a.not(y), true
 	}
 	if !isStrict(pred) && !a.makeStrict(&rise, test) {
 		return Count{}
@@ -233,6 +243,7 @@ func inverse(odd int64) int64 {
 type rise struct {
 	start, step, limit *Expr
 	signed             bool
+	complemented       bool   // the loop itself counts down
 	flagged            bool   // wrapping would be undefined
 	mayWrap            bool   // even with a step of one
 	noWrap             NoWrap // the condition that it does not
@@ -277,14 +288,25 @@ func (a *Analysis) countRise(r rise, test *exitTest) Count {
 		r.step = a.extreme(SMax, r.step, a.Const(1, r.step.Bits))
 	}
 	// A power of two that wrapped would repeat the same values for ever.
-	repeats := test.finite && r.step.Kind == Constant && r.step.Const&(r.step.Const-1) == 0
+	powerOfTwo := r.step.Kind == Constant && r.step.Const&(r.step.Const-1) == 0
+	repeats := test.finite && powerOfTwo
 	if !r.flagged && !repeats && (r.mayWrap || uint64(step.SMax-1) > a.headroom(r.limit, r.signed)) {
 		if a.doomed(r.noWrap) {
 			return Count{}
 		}
 		test.needed = append(test.needed, r.noWrap)
 	}
-	count := a.counted(a.ceilDiv(a.Sub(a.extreme(maxKind(r.signed), r.limit, r.start), r.start), r.step))
+	distance := a.Sub(a.extreme(maxKind(r.signed), r.limit, r.start), r.start)
+	if r.complemented {
+		distance = a.Sub(a.not(r.start), a.extreme(minKind(r.signed), a.not(r.limit), a.not(r.start)))
+	}
+	var count Count
+	if powerOfTwo && (repeats || r.flagged && test.sole) {
+		// The counter's last value is in range, which leaves room for the rounding.
+		count = a.counted(a.udiv(a.Offset(distance, r.step.Const-1), r.step))
+	} else {
+		count = a.counted(a.ceilDiv(distance, r.step))
+	}
 	if r.start.Bits <= 64 {
 		from, to := a.Bounds(r.start), a.Bounds(r.limit)
 		most := max(to.UMax, from.UMin) - from.UMin

@@ -3,6 +3,7 @@ package scev
 import (
 	"math/big"
 
+	"github.com/vplan/vplan/internal/bits"
 	"github.com/vplan/vplan/internal/ir"
 )
 
@@ -40,20 +41,30 @@ func (a *Analysis) doomed(n NoWrap) bool {
 	if n.Start.Bits > 64 {
 		return true
 	}
-	if n.Start.Kind != Constant || n.Step.Kind != Constant {
+	if n.Step.Kind != Constant {
 		return false
 	}
 	backedges := uint64(1) // no vector loop runs for fewer
 	if a.backedges != nil {
 		backedges = max(backedges, a.Bounds(a.backedges).UMin)
 	}
-	return !n.Holds(nil, backedges)
+	if n.Start.Kind == Constant {
+		return !n.Holds(nil, backedges)
+	}
+	return n.Step.Const != 0 && backedges > bits.Mask(n.Bits)/uint64(max(n.Step.Const, -n.Step.Const))
 }
 
 // cannotWrap reports whether start + k × step is assumed or can be shown to stay in range.
 func (a *Analysis) cannotWrap(start, step *Expr, signed bool) bool {
-	if a.assumed[NoWrap{Start: start, Step: step, Bits: start.Bits, Signed: signed}] {
+	n := NoWrap{Start: start, Step: step, Bits: start.Bits, Signed: signed}
+	if a.assumed[n] {
 		return true
+	}
+	// It is one step behind a counter that does not wrap.
+	if len(a.assumed) > 0 && start.Kind == Constant && step.Kind == Constant && start.Bits <= 64 && n.Holds(nil, 1) {
+		if n.Start = a.Add(start, step); a.assumed[n] {
+			return true
+		}
 	}
 	if a.backedges == nil || !step.IsConst(1) && !step.IsConst(-1) || !a.Fits(a.backedges, start.Bits, false) {
 		return false
@@ -167,6 +178,3 @@ func (a *Analysis) NeverWraps(v *ir.Value, signed bool) bool {
 	}
 	return a.cannotWrap(start, step, signed) || a.flaggedNoWrap(v, signed)
 }
-
-// HasSignedFlags reports whether nsw flags keep the affine integer v from wrapping.
-func (a *Analysis) HasSignedFlags(v *ir.Value) bool { return a.flaggedNoWrap(v, true) }
