@@ -15,6 +15,10 @@ type adjustment struct {
 	scalar  bool
 	vector  bool
 	bits    int // of the registers that a vector fills; zero for any
+	legal   int // the legal vector width of the price table; zero for any
+	// row, unless zero, is the one row that is selected, from its lanes up to lastLanes.
+	row       Operation
+	lastLanes int
 
 	pressure, latency, microOps float64 // factors
 	perLane                     []Use   // busy cycles per lane, not yet divided among units
@@ -23,10 +27,17 @@ type adjustment struct {
 // narrowestRegister is the width that shorter vectors count as.
 const narrowestRegister = 128
 
+// selects is asked only of operations with one of the opcodes.
 func (a *adjustment) selects(op Operation, legalBits int) bool {
+	if a.legal != 0 && a.legal != legalBits {
+		return false
+	}
+	if a.row.Opcode != 0 {
+		return op.rowKey() == a.row.rowKey() && op.Scalable == a.row.Scalable && op.Lanes >= a.row.Lanes && int(op.Lanes) <= a.lastLanes
+	}
 	vector := op.Lanes > 1 || op.Scalable
 	filled := int(op.Lanes) * max(op.Elem.Bits(), op.From.Bits())
-	return a.opcodes[op.Opcode] && (a.elem == 0 || a.elem == op.Elem) &&
+	return (a.elem == 0 || a.elem == op.Elem) &&
 		(!a.scalar || !vector) && (!a.vector || vector) &&
 		(a.bits == 0 || vector && a.bits == min(max(filled, narrowestRegister), legalBits))
 }
@@ -48,6 +59,14 @@ func (a *adjustment) apply(p *Price, op Operation, resources []Resource) {
 func parseAdjustment(text string, resources []Resource) (adjustment, error) {
 	a := adjustment{pressure: 1, latency: 1, microOps: 1}
 	what, rest := nextWord(text)
+	if head, factors, isRow := strings.Cut(text, ":"); isRow {
+		op, err := ParseOperation(head)
+		if err != nil {
+			return a, err
+		}
+		a.row = op.canonical()
+		a.lastLanes, what, rest = int(a.row.Lanes), op.Opcode.String(), factors
+	}
 	kind, byKind := strings.CutPrefix(what, "kind=")
 	for o := Opcode(1); o < opcodeCount; o++ {
 		a.opcodes[o] = byKind && string(o.Kind()) == kind || o.String() == what
@@ -71,6 +90,10 @@ func (a *adjustment) parseWord(word string, resources []Resource) (err error) {
 		a.vector = true
 	case "bits":
 		a.bits, err = parseCount(key, value)
+	case "legal":
+		a.legal, err = parseCount(key, value)
+	case "up-to":
+		a.lastLanes, err = parseCount(key, value)
 	case "pressure":
 		a.pressure, err = parseNumber(key, value)
 	case "latency":
@@ -84,7 +107,7 @@ func (a *adjustment) parseWord(word string, resources []Resource) (err error) {
 	default:
 		e := slices.Index(elemNames[:], word)
 		if e <= 0 {
-			return fmt.Errorf("adjust does not know %q: it takes a type, scalar, vector, bits=, pressure=, latency=, micro-ops= and per-lane=", word)
+			return fmt.Errorf("adjust does not know %q: it takes a type, scalar, vector, bits=, legal=, up-to=, pressure=, latency=, micro-ops= and per-lane=", word)
 		}
 		a.elem = Operation{Elem: Elem(e)}.canonical().Elem
 	}

@@ -85,7 +85,7 @@ type reader struct {
 }
 
 func newReader() *reader {
-	r := &reader{target: &Target{Core: Core{WideClock: 1, CacheLineBytes: 64}}}
+	r := &reader{target: &Target{Core: Core{WideClock: 1, CacheLineBytes: 64, CrossingLoadTurns: 2, CrossingStoreTurns: 2}}}
 	r.facts.MaxInterleave, r.facts.MaxScalarInterleave = 1, 1
 	r.keys = r.settings()
 	return r

@@ -29,6 +29,8 @@ func (r *reader) settings() []setting {
 		{"load-latency", number(&c.LoadLatency)},
 		{"forward-latency", number(&c.ForwardLatency)},
 		{"cache-line-bytes", count(&c.CacheLineBytes, 1)},
+		{"crossing-load-turns", positive(&c.CrossingLoadTurns)},
+		{"crossing-store-turns", positive(&c.CrossingStoreTurns)},
 		{"wide-clock", positive(&c.WideClock)},
 		{"gather-lane-cycles", number(&c.GatherLaneCycles)},
 		{"unroll-budget", count(&c.UnrollBudget, 0)},

@@ -31,6 +31,7 @@ type table struct {
 }
 
 type row struct {
+	op    Operation // whose row it is; more special ones may share it
 	text  string
 	edits []edit
 	cells atomic.Pointer[[rowCells]Price]
@@ -67,7 +68,7 @@ func (t *table) index() {
 		}
 		// Every shipped file is read strictly by a test.
 		if op, err := ParseOperation(head); err == nil {
-			stored[n].text = strings.TrimSuffix(cells, "\n")
+			stored[n].op, stored[n].text = op, strings.TrimSuffix(cells, "\n")
 			t.rows[op.rowKey()] = &stored[n]
 			n++
 		}
@@ -75,7 +76,7 @@ func (t *table) index() {
 	for _, e := range t.edits {
 		r := t.rows[e.op.rowKey()]
 		if r == nil {
-			r = &row{}
+			r = &row{op: e.op}
 			if general := t.find(e.op); general != nil && t.text != "" {
 				r.text = general.text
 				r.edits = append(r.edits, general.edits...)
@@ -106,7 +107,7 @@ func (t *table) stored(op Operation) *Price {
 	cells := r.cells.Load()
 	if cells == nil {
 		// Two goroutines may both get here; they build the same cells.
-		cells = t.build(r, op)
+		cells = t.build(r)
 		r.cells.Store(cells)
 	}
 	if price := &cells[op.cellIndex()]; price.state&hasCost != 0 {
@@ -117,7 +118,8 @@ func (t *table) stored(op Operation) *Price {
 
 // build parses a row, lays the user's edits over it, and fills in what it leaves to the rule that
 // twice the lanes are two halves.
-func (t *table) build(r *row, op Operation) *[rowCells]Price {
+func (t *table) build(r *row) *[rowCells]Price {
+	op := r.op
 	cells := new([rowCells]Price)
 	_ = parseCells(cells, 0, r.text, t.resources) // a bad cell is left out, and so counted as a fallback
 	for _, e := range r.edits {
@@ -130,7 +132,11 @@ func (t *table) build(r *row, op Operation) *[rowCells]Price {
 			cell.Cycles = cells[i-1].times(2)
 		}
 	}
-	for _, a := range t.adjustments {
+	for k := range t.adjustments {
+		a := &t.adjustments[k]
+		if !a.opcodes[op.Opcode] {
+			continue
+		}
 		for i := range cells {
 			op.Lanes, op.Scalable = 1<<(i%laneSteps), i >= laneSteps
 			if cells[i].Cost != Impossible && a.selects(op, t.bits) {

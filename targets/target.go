@@ -46,6 +46,9 @@ type Core struct {
 	LoadLatency       float64
 	ForwardLatency    float64 // from a store to a load of the same bytes
 	CacheLineBytes    int
+	// CrossingLoadTurns and CrossingStoreTurns are the time of a vector access that spans two cache lines,
+	// in accesses that do not.
+	CrossingLoadTurns, CrossingStoreTurns float64
 	// WideClock is the clock rate while 512-bit code runs, as a share of the usual one.
 	WideClock float64
 	// GatherLaneCycles is the least time per lane of a hardware gather, where the model is known to be too hopeful.

@@ -25,7 +25,7 @@ func (a *app) targetsCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(a.listTargetsCommand(), a.showTargetCommand(), a.deriveTargetCommand())
+	cmd.AddCommand(a.listTargetsCommand(), a.showTargetCommand(), a.deriveTargetCommand(), a.calibrateCommand())
 	return cmd
 }
 

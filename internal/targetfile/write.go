@@ -105,6 +105,10 @@ type Adjustment struct {
 	Scalar bool         // scalars only
 	Vector bool         // vectors only
 	Bits   int          // only vectors in registers of this width; zero for any
+	// Row, unless zero, selects one row in place of the fields above, from its lanes up to LastLanes.
+	Row       targets.Operation
+	LastLanes int
+	LegalBits int // only the price table of this legal width; zero for any
 
 	Pressure, Latency, MicroOps float64
 	PerLane                     []Use // added for each lane, unless LLVM emulates the operation
@@ -121,6 +125,11 @@ func (w *Writer) Adjust(a Adjustment) {
 			words = append(words, word)
 		}
 	}
+	if a.Row.Opcode != 0 {
+		words[0] = a.Row.String() + ":"
+	}
+	add(a.LastLanes > max(int(a.Row.Lanes), 1), "up-to="+strconv.Itoa(a.LastLanes))
+	add(a.LegalBits != 0, "legal="+strconv.Itoa(a.LegalBits))
 	add(a.Elem != 0, a.Elem.String())
 	add(a.Scalar, "scalar")
 	add(a.Vector, "vector")
