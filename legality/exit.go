@@ -19,7 +19,8 @@ func (j *judge) countIterations() {
 			}
 		}
 	}
-	if j.refusal == nil && j.count.Expr != nil {
+	// A pointer that advances by a variable goes from row to row, and a row is hardly ever one element.
+	if j.refusal == nil && j.count.Expr != nil && !j.Features.Has(facts.SymbolicPointerStep) {
 		if strides := j.symbolicStrides(); len(strides) > 0 {
 			j.Checks.UnitStrides = strides
 			exits = j.evolve(strides)

@@ -139,11 +139,18 @@ func (j *judge) finishGroup(formed *forming) {
 		g.Insert = formed.members[len(formed.members)-1]
 		g.NeedsScalarEpilogue = g.Members[factor-1] == nil
 	}
-	if g.NeedsScalarEpilogue && g.Reverse {
-		return // its first iteration would read past the end
+	// The gap is readable only if a later iteration is sure to read beyond it.
+	if g.NeedsScalarEpilogue && (g.Reverse || !j.lastIterationRuns(g.Insert) && !g.Masked) {
+		return
 	}
 	for _, member := range formed.members {
 		member.Group = g
 	}
 	j.Groups = append(j.Groups, g)
+}
+
+// lastIterationRuns reports whether the iteration that leaves the loop still gets as far as an access.
+func (j *judge) lastIterationRuns(access *facts.Access) bool {
+	first := j.Exits[0].Block
+	return first == j.Latch || access.Inst.Block.Dominates(first)
 }

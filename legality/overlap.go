@@ -117,15 +117,16 @@ func (p *pairing) mayAlias(f, g *family) (x, y *facts.Access) {
 }
 
 func (p *pairing) settle(f, g *family, x, y *facts.Access) {
-	sameObject := len(f.objects) == 1 && slices.Equal(f.objects, g.objects)
+	shared := slices.ContainsFunc(f.objects, func(object *ir.Value) bool { return slices.Contains(g.objects, object) })
 	switch {
 	case f.step == nil || g.step == nil:
-		if sameObject && p.apartByRange(f, g) {
-			p.Features |= facts.DisjointIndices
-		} else if sameObject {
-			p.refuseUnknownDistance(x, y)
-		} else {
+		switch {
+		case !shared:
 			p.refuseUnbounded(f, x, y)
+		case f.low < g.high+fewLanes*x.Size && g.low < f.high+fewLanes*x.Size:
+			p.refuseUnknownDistance(x, y)
+		default: // far apart offsets suggest different arrays of a struct
+			p.refuseDependenceForm(x, y, "the index of one is irregular")
 		}
 	case x.Pointer.Type != y.Pointer.Type:
 		p.refuse(UnboundedAddress, fmt.Sprintf("%s and %s may overlap, but are in different address spaces", mention(x), mention(y)), x.Inst, y.Inst)
@@ -134,8 +135,8 @@ func (p *pairing) settle(f, g *family, x, y *facts.Access) {
 		p.pinFamily(f)
 		p.pinFamily(g)
 	default:
-		shared := slices.ContainsFunc(f.objects, func(object *ir.Value) bool { return slices.Contains(g.objects, object) })
-		if shared && f.step == g.step {
+		inStep := f.step == g.step || x.Stride == y.Stride && x.Stride != 0 && f.origin != g.origin
+		if shared && inStep {
 			p.Features |= facts.SameObjectCheck
 		} else if shared && p.crossing[0] == nil {
 			p.crossing = [2]*facts.Access{x, y}
@@ -152,26 +153,6 @@ func (p *pairing) refuseUnbounded(f *family, x, y *facts.Access) {
 		p.refuse(UnboundedAddress, fmt.Sprintf("%s may overlap %s, and its address has no bounds that a runtime check could test",
 			mention(x), mention(y)), x.Inst, y.Inst)
 	}
-}
-
-// apartByRange reports whether the ranges of two families' offsets in one object are disjoint.
-func (p *pairing) apartByRange(f, g *family) bool {
-	if f.moving.Bits != g.moving.Bits || f.moving.Bits > 64 || p.Contains(f.objects[0]) {
-		return false
-	}
-	base := p.scev.Of(f.objects[0])
-	if base.Bits != f.moving.Bits {
-		return false
-	}
-	var low, high [2]int64
-	for i, h := range [...]*family{f, g} {
-		b := p.scev.Bounds(p.scev.Sub(h.moving, base))
-		if limit := int64(1) << min(44, f.moving.Bits-2); b.SMin <= -limit || b.SMax >= limit || h.low <= -limit || h.high >= limit {
-			return false
-		}
-		low[i], high[i] = b.SMin+h.low, b.SMax+h.high
-	}
-	return high[0] <= low[1] || high[1] <= low[0]
 }
 
 // apart reports whether one family provably ends before the other begins.

@@ -40,7 +40,12 @@ func (j *judge) matchInduction(phi *ir.Value, casted bool) bool {
 	if !j.scev.Describes(phi.Type) {
 		return false
 	}
-	start, step := j.scev.Affine(j.scev.Of(phi))
+	e := j.scev.Of(phi)
+	// A copy of an extended counter could pass as a recurrence, but not if an access needs it first.
+	if j.refusal == nil && slices.ContainsFunc(phi.Users, func(user *ir.Value) bool { return user.Op == ir.GEP || user.Op == ir.Store }) {
+		e = j.scev.Linearize(e)
+	}
+	start, step := j.scev.Affine(e)
 	if start == nil {
 		return false
 	}

@@ -195,7 +195,6 @@ const (
 	ParallelAccesses             // independence comes from llvm.access.group
 	UnequalSteps                 // a dependence between accesses that advance at different speeds
 	MixedSizes                   // a dependence between accesses of different sizes, other than a read before a write
-	DisjointIndices              // an irregular access is independent because of its index's range
 	RepeatedStore                // several stores to one invariant or irregular address, of which the last wins
 	SameObjectCheck              // an overlap check between two parts of one object
 	PredicatedLiveOut            // a value used after the loop, in a loop with no-wrap or stride checks

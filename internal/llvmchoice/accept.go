@@ -48,7 +48,6 @@ var lacking = [...]struct {
 	{facts.ComplexEarlyExit, "it takes an early exit only right before the latch, in a loop without recurrences"},
 	{facts.ExitingSwitch, "it does not handle a switch that leaves the loop"},
 	{facts.MixedSizes, "it does not compare overlapping accesses of different sizes"},
-	{facts.DisjointIndices, "it does not bound an irregular index"},
 	{facts.ScalarCall, "one of its calls has no vector form"},
 }
 
@@ -232,8 +231,7 @@ func droppedCheck(loop *facts.Loop) string {
 	checks := loop.Checks.NoWraps[:min(len(loop.Checks.NoWraps), maxValueChecksIfForced)]
 	for _, narrow := range checks {
 		for _, wide := range checks {
-			if wide.Bits > narrow.Bits && wide.Signed == narrow.Signed && mayNotExceed(narrow.Start, wide.Start) && mayNotExceed(narrow.Step, wide.Step) &&
-				!isNegative(narrow.Step) && !isNegative(wide.Step) {
+			if wide.Bits > narrow.Bits && seemsToImply(wide, narrow) {
 				return fmt.Sprintf("LLVM 22 treats an index that wraps at %d bits as consecutive, and checks only that a %d-bit counter does not wrap",
 					narrow.Bits, wide.Bits)
 			}
@@ -242,8 +240,20 @@ func droppedCheck(loop *facts.Loop) string {
 	return ""
 }
 
-func mayNotExceed(x, y *scev.Expr) bool {
-	return x.Kind != scev.Constant || y.Kind != scev.Constant || x.Const <= y.Const
+func seemsToImply(wide, narrow scev.NoWrap) bool {
+	slow, fixedSlow := narrow.Step.AsConst()
+	fast, fixedFast := wide.Step.AsConst()
+	if wide.Signed != narrow.Signed || !fixedSlow || !fixedFast || slow <= 0 || slow > fast {
+		return false
+	}
+	early, fixedEarly := narrow.Start.AsConst()
+	late, fixedLate := wide.Start.AsConst()
+	switch {
+	case !fixedEarly || !fixedLate:
+		// LLVM compares the starts by their ranges, which an unsigned narrow one may well stay below.
+		return !narrow.Signed
+	case narrow.Signed:
+		return early <= late
+	}
+	return narrow.Start.Eval(nil, 0) <= wide.Start.Eval(nil, 0)
 }
-
-func isNegative(e *scev.Expr) bool { return e.Kind == scev.Constant && e.Const < 0 }
