@@ -32,7 +32,7 @@ slow, show which change to the source would help, and by how much.
 	}
 	r.register(cmd, formatTable, formatJSON, formatMarkdown)
 	cmd.Flags().StringVar(&vf, "vf", "", "explain this `VF` instead of the plan's; 4v is vscale × 4")
-	cmd.RegisterFlagCompletionFunc("vf", completeWords("1", "2", "4", "8", "16", "32", "64"))
+	complete(cmd, "vf", completeWords("1", "2", "4", "8", "16", "32", "64"))
 	return cmd
 }
 

@@ -33,7 +33,7 @@ func (f *planFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Int64Var(&f.tripCount, "trip-count", 0, "expect `N` iterations where the IR does not fix them")
 	flags.IntVar(&f.maxRegisterBits, "max-register-bits", 0, "never ask for registers wider than `BITS`")
-	cmd.RegisterFlagCompletionFunc("max-register-bits", completeWords("128", "256", "512"))
+	complete(cmd, "max-register-bits", completeWords("128", "256", "512"))
 	registerChoice(cmd, &f.veclib, "veclib", "", "vector math `LIBRARY`", costs.Libmvec, costs.SLEEF, costs.ArmPL, costs.SVML)
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "work on `N` files or functions at once (default: one per CPU)")
 }
@@ -63,7 +63,7 @@ func (a *app) options(f *planFlags) (vplan.Options, error) {
 
 func registerTargets(cmd *cobra.Command, names *[]string) {
 	cmd.Flags().StringSliceVarP(names, "target", "t", nil, "`CPUS` by name or file, a,b,c; or native, or all")
-	cmd.RegisterFlagCompletionFunc("target", completeTargets)
+	complete(cmd, "target", completeTargets)
 }
 
 // loadTargets loads what --target names, each once, and says which CPUs stand in for others.
@@ -119,6 +119,12 @@ func completeTargets(_ *cobra.Command, _ []string, typed string) ([]string, cobr
 	return words, cobra.ShellCompDirectiveDefault
 }
 
+func complete(cmd *cobra.Command, flag string, completion cobra.CompletionFunc) {
+	if err := cmd.RegisterFlagCompletionFunc(flag, completion); err != nil {
+		panic(err) // there is no such flag
+	}
+}
+
 func completeWords(words ...string) cobra.CompletionFunc {
 	return cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)
 }
@@ -130,7 +136,7 @@ func registerChoice[T ~string](cmd *cobra.Command, value *T, name, shorthand, us
 		flag.words = append(flag.words, string(choice))
 	}
 	cmd.Flags().VarP(flag, name, shorthand, usage+": "+strings.Join(flag.words, ", "))
-	cmd.RegisterFlagCompletionFunc(name, completeWords(flag.words...))
+	complete(cmd, name, completeWords(flag.words...))
 }
 
 type choiceFlag[T ~string] struct {

@@ -120,7 +120,7 @@ func TestAnInterruptEndsAWaitForInput(t *testing.T) {
 	stdin, keyboard := io.Pipe()
 	defer keyboard.Close()
 	go func() {
-		keyboard.Write([]byte("; the start of a module\n"))
+		_, _ = keyboard.Write([]byte("; the start of a module\n"))
 		interrupt()
 	}()
 	var stdout, stderr bytes.Buffer

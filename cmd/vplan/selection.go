@@ -29,8 +29,8 @@ func (s *selection) register(cmd *cobra.Command) {
 	// Not lists by commas, which C++ names hold.
 	cmd.Flags().StringArrayVarP(&s.functions, "function", "f", nil, "only the loops of function `NAME`; * matches any text")
 	cmd.Flags().StringArrayVarP(&s.loops, "loop", "l", nil, "only this `LOOP`: an id such as saxpy#1, a function, or file:line")
-	cmd.RegisterFlagCompletionFunc("function", cobra.NoFileCompletions)
-	cmd.RegisterFlagCompletionFunc("loop", cobra.NoFileCompletions)
+	complete(cmd, "function", cobra.NoFileCompletions)
+	complete(cmd, "loop", cobra.NoFileCompletions)
 }
 
 func (s *selection) given() bool { return len(s.functions)+len(s.loops) > 0 }

@@ -40,7 +40,8 @@ func TestFailureKeepsTheOldContents(t *testing.T) {
 	path := existing(t)
 	broken := errors.New("broken")
 	err := Write(t.Context(), path, func(w io.Writer) error {
-		w.Write(make([]byte, 1<<16))
+		_, err := w.Write(make([]byte, 1<<16))
+		require.NoError(t, err)
 		return broken
 	})
 	require.ErrorIs(t, err, broken)

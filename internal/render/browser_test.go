@@ -39,7 +39,7 @@ func TestPageInABrowser(t *testing.T) {
 	testtools.Require(t, "chromium")
 	page := written(t, func(w io.Writer) error { return HTML(w, oddReport(t)) })
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		io.WriteString(w, map[string]string{"/": driver, "/page": page}[r.URL.Path])
+		_, _ = io.WriteString(w, map[string]string{"/": driver, "/page": page}[r.URL.Path])
 	}))
 	defer server.Close()
 

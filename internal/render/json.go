@@ -1,11 +1,11 @@
 package render
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/vplan/vplan/vplan"
 )
@@ -25,24 +25,24 @@ func ReportJSON(w io.Writer, report *vplan.Report) error {
 	const opening = `"loops":[`
 	before, after, _ := bytes.Cut(bytes.Clone(frame), []byte(opening))
 
-	out := bufio.NewWriterSize(w, jsonBufferSize)
-	out.Write(before)
-	out.WriteString(opening)
+	pending := slices.Concat(before, []byte(opening))
 	for i := range report.Loops {
 		line, err := encoder.encode(&report.Loops[i])
 		if err != nil {
 			return fmt.Errorf("loop %s: %w", report.Loops[i].ID, err)
 		}
 		if i > 0 {
-			out.WriteByte(',')
+			pending = append(pending, ',')
 		}
-		out.WriteByte('\n')
-		out.Write(line)
+		if pending = append(append(pending, '\n'), line...); len(pending) >= jsonBufferSize {
+			if _, err := w.Write(pending); err != nil {
+				return err
+			}
+			pending = pending[:0]
+		}
 	}
-	out.WriteByte('\n')
-	out.Write(after)
-	out.WriteByte('\n')
-	return out.Flush()
+	_, err = w.Write(fmt.Appendf(pending, "\n%s\n", after))
+	return err
 }
 
 // JSON writes any value, indented for a person to read.
