@@ -66,7 +66,7 @@ type Plan struct {
 	// Reason says why this plan was chosen.
 	Reason   string   `json:"reason"`
 	Compiler Compiler `json:"compiler"`
-	// Request is the hint as C source can express it; nil when Hint is false.
+	// Request is the hint as C source can express it; nil when Hint is false, and for Rust and Fortran.
 	Request *Request `json:"request,omitempty"`
 	// Candidates holds the best UF and tail for each VF, the compiler's choice and the plan itself.
 	Candidates []Candidate `json:"candidates"`
@@ -93,6 +93,8 @@ type Candidate struct {
 	Best     bool `json:"best,omitempty"`     // it is the plan
 	Compiler bool `json:"compiler,omitempty"` // it is LLVM's own choice
 	NearTie  bool `json:"near_tie,omitempty"` // too close to the plan for the model to tell apart
+	// Unreachable: it is priced, but no safe hint makes LLVM 22 produce it.
+	Unreachable bool `json:"unreachable,omitempty"`
 	// Lost says why the plan was preferred, in a detailed report.
 	Lost      string             `json:"lost,omitempty"`
 	Cost      costs.Summary      `json:"cost"`

@@ -49,7 +49,7 @@ func planText(ctx context.Context, name string, text []byte, options Options) (*
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	module, err := ir.Parse(name, text)
+	module, err := ir.Parse(name, text, ir.LoopsOnly)
 	if err != nil {
 		return nil, err
 	}

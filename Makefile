@@ -1,0 +1,45 @@
+GO      ?= go
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+FUZZTIME ?= 10m
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+BUILD := CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-X main.version=$(VERSION)'
+
+.PHONY: build example test race lint fuzz soundness agreement speed accuracy bench growth dist clean
+
+build:
+	$(BUILD) -o bin/vplan ./cmd/vplan
+
+example: build
+	bin/vplan examples/blas.ll
+
+test:
+	$(GO) test ./...
+
+race:
+	$(GO) test -race -short ./...
+
+lint:
+	golangci-lint run
+	$(GO) vet ./...
+
+agreement:
+	$(GO) run ./internal/tools/agreement
+
+speed:
+	$(GO) run ./internal/tools/speed
+
+bench: build
+	$(GO) run ./internal/tools/bench bin/vplan
+
+growth: build
+	$(GO) run ./internal/tools/bench -growth bin/vplan
+
+dist:
+	@set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; out=dist/vplan-$$os-$$arch; \
+		if [ $$os = windows ]; then out=$$out.exe; fi; \
+		echo $$out; GOOS=$$os GOARCH=$$arch $(BUILD) -o $$out ./cmd/vplan; \
+	done
+
+clean:
+	rm -rf bin dist

@@ -1,0 +1,61 @@
+// Package cycles predicts how long a loop takes, so that the planner can tell which candidate is fastest.
+//
+// One step of a loop takes the longest of three bounds: its micro-ops against the issue width, its
+// busiest execution resource, and the longest chain that it carries into the next step. A whole run adds
+// set-up, runtime checks, the remainder and the final reduction. Data is taken to be in the first-level
+// cache. The package prices what it is given and chooses nothing.
+package cycles
+
+import (
+	"github.com/vplan/vplan/internal/recipe"
+	"github.com/vplan/vplan/targets"
+)
+
+// A Model prices the plans of one loop on one view. It is for one goroutine.
+type Model struct {
+	builder *recipe.Builder
+	view    *targets.View
+	core    *targets.Core
+	bodies  []*body
+	checks  *demand
+	work    *Workspace
+}
+
+// A Workspace is memory that the models of one goroutine share, one after another.
+type Workspace struct {
+	nodes []node
+	times []float64
+	marks []int32
+	uses  []float64 // a slab for demands
+}
+
+// New returns a model of the loop that builder lowers.
+func New(builder *recipe.Builder, work *Workspace) *Model {
+	return &Model{builder: builder, view: builder.View, core: &builder.View.Target.Core, work: work}
+}
+
+// A Layout is the code that runs a loop: a main loop, perhaps a vector epilogue, and the scalar loop
+// for what is left unless the main loop's tail is folded.
+type Layout struct {
+	Main     *recipe.Plan
+	UF       int
+	Epilogue *recipe.Plan
+	// MinTripCount is the count below which only the scalar loop runs.
+	MinTripCount int64
+}
+
+// Scalar returns the estimate for the loop without vectorizing or interleaving.
+func (m *Model) Scalar() Estimate {
+	return m.Estimate(Layout{Main: m.builder.Plan(recipe.One, recipe.Remainder), UF: 1})
+}
+
+func (m *Model) body(plan *recipe.Plan) *body {
+	for _, b := range m.bodies {
+		if b.plan == plan {
+			return b
+		}
+	}
+	b := m.lower(plan)
+	m.bodies = append(m.bodies, b)
+	return b
+}

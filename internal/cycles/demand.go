@@ -1,0 +1,52 @@
+package cycles
+
+import (
+	"github.com/vplan/vplan/internal/recipe"
+	"github.com/vplan/vplan/targets"
+)
+
+// A demand is what some operations ask of a core.
+type demand struct {
+	microOps float64
+	uses     []float64 // cycles, by resource
+}
+
+// slabDemands is how many demands one allocation holds.
+const slabDemands = 64
+
+func (m *Model) newDemand() demand {
+	count := len(m.core.Resources)
+	if len(m.work.uses) < count {
+		m.work.uses = make([]float64, count*slabDemands)
+	}
+	uses := m.work.uses[:count:count]
+	m.work.uses = m.work.uses[count:]
+	return demand{uses: uses}
+}
+
+func (d *demand) add(price *targets.Price, count float64) {
+	d.microOps += price.MicroOps * count
+	d.occupy(price, count)
+}
+
+// occupy charges an operation's resources but no issue slot.
+func (d *demand) occupy(price *targets.Price, count float64) {
+	for _, use := range price.Uses {
+		d.uses[use.Resource] += use.Cycles * count
+	}
+}
+
+func (d *demand) addOps(ops []recipe.Op) {
+	for i := range ops {
+		d.add(ops[i].Price, float64(ops[i].Count))
+	}
+}
+
+// cycles is the time that d takes when nothing waits for a result.
+func (d *demand) cycles(core *targets.Core) float64 {
+	longest := d.microOps / core.IssueWidth
+	for _, use := range d.uses {
+		longest = max(longest, use)
+	}
+	return longest
+}

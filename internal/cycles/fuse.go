@@ -1,0 +1,139 @@
+package cycles
+
+import (
+	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/recipe"
+	"github.com/vplan/vplan/targets"
+)
+
+// fuse finds the patterns that instruction selection turns into one operation. It goes from users to
+// operands, so the largest pattern wins.
+func (g *graph) fuse() {
+	for i := len(g.nodes) - 1; i >= 0; i-- {
+		if g.nodes[i].gone {
+			continue
+		}
+		if g.plan.Recipes[i].Kind == recipe.ScalarizedMemory {
+			g.fuseLanes(i)
+			continue
+		}
+		if len(g.plan.Recipes[i].Ops) != 1 || g.nodes[i].price != nil {
+			continue
+		}
+		switch g.nodes[i].work.Opcode {
+		case targets.Add:
+			_ = g.fuseAbsDiffSum(i) || g.fuseDot(i)
+		case targets.FAdd, targets.FSub:
+			g.fuseMultiplyAdd(i)
+		case targets.Mul:
+			g.fuseWideMultiply(i)
+		case targets.Trunc:
+			_ = g.fuseAverage(i) || g.fuseMultiplyHigh(i) || g.fuseSaturation(i)
+		case targets.ZExt, targets.SExt:
+			g.fuseExtension(i)
+		case targets.Select:
+			g.fuseComparison(i, targets.CmpSelect)
+		}
+	}
+	for i := range g.nodes {
+		if g.is(i, targets.PlainStore) {
+			g.fuseTruncatingStore(i)
+		}
+	}
+}
+
+// fuseMultiplyAdd matches
+//
+//	fadd contract (fmul contract a, b), c
+func (g *graph) fuseMultiplyAdd(i int) {
+	contracts := func(i int) bool {
+		inst := g.plan.Recipes[i].Inst
+		return inst != nil && inst.Flags.Has(ir.AllowContract)
+	}
+	for n := range 2 {
+		if product := g.only(i, n); g.is(product, targets.FMul) && contracts(i) && contracts(product) {
+			g.replace(i, g.like(i, targets.FMulAdd, g.nodes[i].work.Elem, 0), product)
+			return
+		}
+	}
+}
+
+// fuseExtension matches
+//
+//	ext (load p)
+//	ext (icmp a, b)
+func (g *graph) fuseExtension(i int) {
+	work := g.nodes[i].work
+	withLoad, withCompare := targets.LoadZExt, targets.CmpZExt
+	if work.Opcode == targets.SExt {
+		withLoad, withCompare = targets.LoadSExt, targets.CmpSExt
+	}
+	if load := g.only(i, 0); g.is(load, targets.PlainLoad) && work.From != targets.I1 {
+		// The load stays, as the end of chains through memory, and takes on the work.
+		if g.replace(load, g.like(i, withLoad, work.Elem, work.From)) {
+			g.nodes[i].price = &free
+		}
+		return
+	}
+	g.fuseComparison(i, withCompare)
+}
+
+// fuseComparison matches a select or an extension whose mask is made for it alone, from lanes of its
+// own width.
+func (g *graph) fuseComparison(i int, fused targets.Opcode) {
+	compare := g.only(i, 0)
+	elem := g.nodes[i].work.Elem
+	if g.is(compare, targets.ICmp, targets.FCmp) && g.nodes[compare].work.Elem == elem &&
+		g.nodes[compare].work.Lanes == g.nodes[i].work.Lanes {
+		g.replace(i, g.like(i, fused, elem, 0), compare)
+	}
+}
+
+// fuseTruncatingStore matches
+//
+//	store (trunc x), p
+func (g *graph) fuseTruncatingStore(i int) {
+	if value := g.only(i, 0); g.is(value, targets.Trunc) && g.nodes[value].work.Lanes == g.nodes[i].work.Lanes {
+		work := g.nodes[value].work
+		g.replace(i, g.like(i, targets.TruncStore, work.Elem, work.From), value)
+	}
+}
+
+// fuseLanes matches scalar loads that go straight into a vector, and stores that come straight from one.
+func (g *graph) fuseLanes(i int) {
+	r := &g.plan.Recipes[i]
+	if r.Masked {
+		return
+	}
+	fused, transfer := targets.LoadLanes, targets.InsertAll
+	if r.Inst.Op == ir.Store {
+		fused, transfer = targets.StoreLanes, targets.ExtractAll
+	}
+	for j := range r.Ops {
+		if op := r.Ops[j].Operation; op.Opcode == transfer && op.Elem == r.Elem {
+			op.Opcode = fused
+			g.replace(i, op)
+			return
+		}
+	}
+}
+
+// foldLoads lets each arithmetic operation take one operand from memory, where the target allows.
+func (g *graph) foldLoads() {
+	if !g.core.MemoryOperands {
+		return
+	}
+	for i := range g.nodes {
+		kind := g.nodes[i].work.Opcode.Kind()
+		if kind == targets.KindStore || kind == targets.KindMaskedStore || kind == targets.KindInterleaved ||
+			kind == targets.KindLoad || kind == targets.KindLane || kind == targets.KindCall {
+			continue
+		}
+		for n := range g.plan.Recipes[i].Operands {
+			if load := g.only(i, n); g.is(load, targets.PlainLoad) {
+				g.nodes[load].operand = true
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package vplan
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/vplan/vplan/costs"
+	"github.com/vplan/vplan/internal/cycles"
+	"github.com/vplan/vplan/regpressure"
+)
+
+// nearTie is the ratio of times within which the model cannot tell two candidates apart.
+const nearTie = 1.05
+
+// curveCounts are the trip counts of a speedup curve. Most are not round, so that remainders show.
+var curveCounts = [...]int64{2, 4, 7, 12, 20, 35, 50, 100, 200, 500, 1000, 10000}
+
+// describe turns a search into the report's plan, at the width that its function got.
+func (w *worker) describe(s *search, widen bool) Plan {
+	out := s.base
+	if widen && s.wide != nil {
+		out = s.wide
+	}
+	plan := Plan{
+		Target: out.view.Target.Name, VScale: out.view.VScale,
+		Choice:   choiceOf(out.chosen, out),
+		Hint:     out.chosen.hinted && w.options.Assume == Assumptions{},
+		Compiler: Compiler{Choice: choiceOf(s.compiler, out), Reason: s.compiler.Reason},
+	}
+	if widen {
+		plan.RegisterBits = s.machine.wide.RegisterBits
+	}
+	if plan.Hint {
+		if out.chosen.hint.Width.Lanes == 0 {
+			plan.Tail = costs.TailEpilogue
+		}
+		if w.pragmas {
+			plan.Request = request(out.chosen, out.view, s.machine.own)
+		}
+	}
+	plan.Reason = reason(s, out)
+	if unsafe := cmp.Or(s.compiler.Unsafe, out.own.Unsafe); unsafe != "" {
+		plan.Warnings = []string{"LLVM 22's own vector code for this loop can change its result: " + unsafe}
+	}
+
+	listed := listOptions(s, out)
+	plan.Candidates = make([]Candidate, len(listed))
+	for i, o := range listed {
+		c := &plan.Candidates[i]
+		*c = w.candidate(o, out)
+		c.Best, c.Compiler = o.sameCode(out.chosen), o.sameCode(s.compiler) || isUntouched(o) && isUntouched(s.compiler)
+		if c.Best {
+			c.Choice = plan.Choice
+		}
+		c.NearTie = !c.Best && !o.refused && o.time < out.chosen.time*nearTie && out.chosen.time < o.time*nearTie
+		if w.options.Detail && !c.Best {
+			c.Lost = whyLost(s, o, out)
+		}
+	}
+	return plan
+}
+
+func isUntouched(o *option) bool { return !o.isVector() && o.UF == 1 }
+
+// listOptions returns the scalar loop, the fastest option per VF, the compiler's choice and the plan.
+func listOptions(s *search, out *outcome) []*option {
+	listed := append(make([]*option, 0, len(out.perVF)+3), &out.scalar)
+	add := func(o *option) {
+		if !isUntouched(o) && !slices.ContainsFunc(listed, o.sameCode) {
+			listed = append(listed, o)
+		}
+	}
+	add(out.chosen)
+	add(s.compiler)
+	for i := range out.perVF {
+		// Where the plan or the compiler's choice is as good, it stands for its VF.
+		o := &out.perVF[i]
+		if !slices.ContainsFunc(listed, func(l *option) bool {
+			return l.Plan.VF == o.Plan.VF && l.Plan.View == o.Plan.View && (l.score() <= o.score() || o.refused)
+		}) {
+			add(o)
+		}
+	}
+	rank := func(o *option) int {
+		if o.Plan.VF.Scalable {
+			return math.MaxInt16 + o.Plan.VF.Lanes
+		}
+		return o.Plan.VF.Lanes
+	}
+	slices.SortStableFunc(listed, func(a, b *option) int { return cmp.Or(rank(a)-rank(b), a.UF-b.UF) })
+	return listed
+}
+
+func choiceOf(o *option, out *outcome) Choice {
+	return Choice{
+		VF: o.Plan.VF.Lanes, Scalable: o.Plan.VF.Scalable, UF: o.UF, Tail: o.Tail,
+		RegisterBits: o.Plan.View.RegisterBits, Speedup: rounded(out.scalar.time / o.time),
+	}
+}
+
+func (w *worker) candidate(o *option, out *outcome) Candidate {
+	detail := w.options.Detail
+	c := Candidate{
+		Choice:      choiceOf(o, out),
+		Unreachable: o.refused,
+		Cost:        costs.Summarize(o.Plan, detail),
+		Cycles:      rounded(o.estimate.PerIteration()),
+		Bounds:      bounds(&o.estimate.Step, float64(o.Plan.Lanes()*o.UF)),
+		Spills:      o.estimate.Spills,
+		CheckCycles: rounded(o.estimate.Checks),
+	}
+	if detail {
+		c.Registers = regpressure.Analyze(o.Plan, true)
+	} else {
+		c.Registers = o.llvm.Registers(o.Plan)
+	}
+	if isUntouched(o) {
+		return c
+	}
+	c.BreakEven = o.estimate.BreakEven(&out.scalar.estimate)
+	for _, count := range curveCounts {
+		if limit := o.Plan.Loop.Trip.Max; detail && (limit == 0 || count <= limit) {
+			c.Curve = append(c.Curve, Point{count, rounded(out.scalar.estimate.Time(count) / o.estimate.Time(count))})
+		}
+	}
+	return c
+}
+
+// bounds lists a step's limits, tightest first, for a number of iterations. That differs from the step's
+// own only where LLVM unrolls the scalar loop.
+func bounds(step *cycles.Step, iterations float64) []Bound {
+	scale := iterations / float64(step.Lanes)
+	list := append(make([]Bound, 0, 4), Bound{IssueBound, "issue width", rounded(step.Issue * scale)})
+	if step.Resource > 0 {
+		name := "gathers"
+		if step.Busiest != nil {
+			name = cmp.Or(step.Busiest.Role, step.Busiest.Name)
+		}
+		list = append(list, Bound{ResourceBound, name, rounded(step.Resource * scale)})
+	}
+	if step.Latency > 0 {
+		name := "latency"
+		if step.Through != nil {
+			name = "latency of " + step.Through.String()
+		}
+		list = append(list, Bound{LatencyBound, name, rounded(step.Latency * scale)})
+	}
+	if step.Branches > 0 {
+		list = append(list, Bound{BranchBound, "mispredicted branches", rounded(step.Branches * scale)})
+	}
+	slices.SortStableFunc(list, func(a, b Bound) int { return cmp.Compare(b.Cycles, a.Cycles) })
+	return list
+}
+
+// rounded keeps three decimals, which is more than the model knows and the same on every machine.
+func rounded(x float64) float64 { return math.Round(x*1000) / 1000 }

@@ -1,0 +1,117 @@
+package vplan
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/targets"
+)
+
+// A machine is a target with the register widths open to one function.
+type machine struct {
+	own *targets.View // what LLVM compiles the function for as it stands
+	// base is own, unless the user's cap rules that out. wide is the alternative worth trying, or nil.
+	base, wide *targets.View
+	// vectorBits, when not zero, limits vectors where the registers themselves cannot be narrowed.
+	vectorBits int
+}
+
+// A machineFinder gives functions their machines, and notes what it assumed.
+type machineFinder struct {
+	module  *ir.Module
+	options *Options
+	known   map[machineKey][]machine
+	notes   []ir.Diagnostic
+}
+
+type machineKey struct{ cpu, features, preferred, minLegal string }
+
+func newMachineFinder(module *ir.Module, options *Options) *machineFinder {
+	finder := &machineFinder{module: module, options: options, known: map[machineKey][]machine{}}
+	finder.noteForeignTargets()
+	return finder
+}
+
+func (m *machineFinder) of(f *ir.Function) []machine {
+	key := machineKey{
+		f.Attrs.Get("target-cpu"), f.Attrs.Get("target-features"),
+		f.Attrs.Get("prefer-vector-width"), f.Attrs.Get("min-legal-vector-width"),
+	}
+	if machines, ok := m.known[key]; ok {
+		return machines
+	}
+	chosen := m.options.Targets
+	if len(chosen) == 0 {
+		target, note := targets.Choose(m.module.Triple, key.cpu, key.features)
+		chosen = []*targets.Target{target}
+		m.note(note)
+	}
+	preferred, _ := strconv.Atoi(key.preferred)
+	minLegal, err := strconv.Atoi(key.minLegal)
+	if err != nil {
+		minLegal = math.MaxInt // without the attribute, LLVM keeps every vector type legal
+		if len(m.options.Targets) > 0 && m.module.Triple != "" && targets.ArchOf(m.module.Triple) != targets.X86 {
+			minLegal = 0 // clang writes it only for x86, and would have written this
+		}
+	}
+	machines := make([]machine, len(chosen))
+	for i, target := range chosen {
+		machines[i] = newMachine(target, max(preferred, 0), minLegal, m.options.MaxRegisterBits)
+	}
+	m.known[key] = machines
+	return machines
+}
+
+func newMachine(target *targets.Target, preferred, minLegal, userCap int) machine {
+	own := target.View(preferred, minLegal)
+	m := machine{own: own, base: own}
+	limit := math.MaxInt
+	if userCap > 0 {
+		limit = userCap
+	}
+	if own.PreferredBits > limit {
+		m.base = target.View(limit, minLegal)
+	}
+	if preferred > 0 && len(target.Views()) > 1 {
+		limit = min(limit, max(preferred, narrowestRegister))
+	}
+	if m.base.RegisterBits > limit {
+		m.vectorBits = limit
+	}
+	if wide := target.View(limit, minLegal); wide.RegisterBits > m.base.RegisterBits && wide.RegisterBits <= limit {
+		m.wide = wide
+	}
+	return m
+}
+
+func (m *machineFinder) note(message string) {
+	if note := (ir.Diagnostic{Message: message}); message != "" && !slices.Contains(m.notes, note) {
+		m.notes = append(m.notes, note)
+	}
+}
+
+// noteForeignTargets says which of the user's targets the IR was not made for.
+func (m *machineFinder) noteForeignTargets() {
+	if m.module.Triple == "" {
+		return
+	}
+	var foreign []string
+	for _, target := range m.options.Targets {
+		if target.Arch != targets.ArchOf(m.module.Triple) {
+			foreign = append(foreign, target.Name)
+		}
+	}
+	if len(foreign) == 0 {
+		return
+	}
+	order := "little"
+	if m.module.Layout.BigEndian {
+		order = "big"
+	}
+	m.note(fmt.Sprintf("the IR was shaped for %s (%d-bit pointers, %s-endian), and keeps that data layout when planned for %s; "+
+		"a compiler for those may make other loops", m.module.Triple, m.module.Layout.PointerBits(0), order, strings.Join(foreign, ", ")))
+}

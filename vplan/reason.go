@@ -1,0 +1,132 @@
+package vplan
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/vplan/vplan/costs"
+	"github.com/vplan/vplan/internal/cycles"
+	"github.com/vplan/vplan/targets"
+)
+
+// reason says why a plan was chosen.
+func reason(s *search, out *outcome) string {
+	chosen := out.chosen
+	switch {
+	case chosen.hinted && out.held != "":
+		return out.held
+	case !s.loop.Legal:
+		return "it is not shown to be safe in vector lanes"
+	case out.held != "":
+		return "left to the compiler: " + out.held
+	case chosen.hinted && chosen.time >= s.compiler.time:
+		return "the fastest within the function's register width"
+	case chosen.hinted:
+		return percent(s.compiler.time/chosen.time) + " faster than LLVM's own choice " + over(s.workload) + ": " + shortfall(s, s.compiler, chosen)
+	}
+	var unreachable *option
+	for i := range out.perVF {
+		if o := &out.perVF[i]; o.refused && o.time*hintMargin < chosen.time && (unreachable == nil || o.time < unreachable.time) {
+			unreachable = o
+		}
+	}
+	if unreachable != nil && !chosen.isVector() {
+		return "VF " + unreachable.Plan.VF.String() + " would be " + percent(chosen.time/unreachable.time) + " faster, but no hint gets it from LLVM 22"
+	}
+	return "left to the compiler: no hint gains " + percent(hintMargin) + " " + over(s.workload)
+}
+
+// whyLost says why the plan was preferred to an option.
+func whyLost(s *search, o *option, out *outcome) string {
+	chosen := out.chosen
+	switch {
+	case o.time > chosen.time*nearTie:
+		return percent(o.time/chosen.time) + " slower: " + shortfall(s, o, chosen)
+	case out.held != "":
+		return out.held
+	case o.refused && s.machine.vectorBits > 0 && o.estimate.WidestBits > s.machine.vectorBits:
+		return fmt.Sprintf("its vectors are wider than the %d bits allowed", s.machine.vectorBits)
+	case o.refused:
+		return "no hint gets it from LLVM 22"
+	case o.estimate.Spills > 0:
+		return fmt.Sprintf("it is %d vector registers short", o.estimate.Spills)
+	case o.Plan.View.RegisterBits != chosen.Plan.View.RegisterBits && o.time < chosen.time:
+		return "its function is planned for another register width"
+	case !chosen.hinted && o.time < chosen.time:
+		return "it gains " + percent(chosen.time/o.time) + ", too little to be worth a hint"
+	case o.time < chosen.time:
+		return "about as fast, with more code"
+	}
+	return "a near-tie: " + percent(o.time/chosen.time) + " slower"
+}
+
+// shortfall names the main cause for which one option is slower than another.
+func shortfall(s *search, slow, fast *option) string {
+	inLoop := slow.estimate.PerIteration() / fast.estimate.PerIteration()
+	whole := slow.time / fast.time
+	label := "VF " + slow.Plan.VF.String() + " × UF " + strconv.Itoa(slow.UF)
+	if isUntouched(slow) {
+		label = "the scalar loop"
+	}
+	if count := s.workload.Typical(); slow.Tail != costs.TailFold && slow.Epilogue == nil && count < max(int64(slow.estimate.Lanes), slow.MinTripCount) && !isUntouched(slow) {
+		return label + " needs more iterations to enter its main loop"
+	}
+	switch {
+	case inLoop*inLoop >= whole && slow.estimate.Spills > 0:
+		return label + " spills vector registers"
+	case inLoop*inLoop >= whole:
+		return label + " is bound by " + bounds(&slow.estimate.Step, 1)[0].Name
+	case slow.Tail == costs.TailFold:
+		return label + " runs idle lanes in its last step"
+	case isUntouched(fast) && slow.estimate.Checks > 0:
+		return label + " does not earn back its runtime checks and set-up"
+	}
+	return label + " spends more on set-up and remainder"
+}
+
+func percent(ratio float64) string {
+	if ratio >= 2 {
+		return strconv.FormatFloat(ratio, 'f', 1, 64) + " times"
+	}
+	return strconv.Itoa(int((ratio-1)*100+0.5)) + "%"
+}
+
+// over describes a workload.
+func over(w cycles.Workload) string {
+	first := strconv.FormatInt(w.Counts[0], 10)
+	switch {
+	case len(w.Counts) > 1:
+		return "over " + first + " to " + strconv.FormatInt(w.Counts[len(w.Counts)-1], 10) + " iterations"
+	case w.Exact:
+		return "at " + first + " iterations"
+	}
+	return "at about " + first + " iterations"
+}
+
+// request spells a hint for clang. An attribute can widen one function's registers, but only the flag also
+// moves the VF that LLVM picks for itself.
+func request(o *option, view, own *targets.View) *Request {
+	pragma := "#pragma clang loop"
+	if width := o.hint.Width; width.Lanes > 0 {
+		style := ""
+		if width.Scalable {
+			style = ", scalable"
+		} else if view.ScalableBits > 0 && width.IsVector() {
+			style = ", fixed"
+		}
+		pragma += " vectorize_width(" + strconv.Itoa(width.Lanes) + style + ")"
+	}
+	pragma += " interleave_count(" + strconv.Itoa(o.UF) + ")"
+	if o.hint.Predicate {
+		pragma += " vectorize_predicate(enable)"
+	}
+	r := &Request{Pragma: pragma}
+	switch {
+	case view == own:
+	case o.hint.Width.Lanes == 0 || view.RegisterBits <= own.RegisterBits:
+		r.Flag = "-mprefer-vector-width=" + strconv.Itoa(view.PreferredBits)
+	case o.estimate.WidestBits > own.RegisterBits:
+		r.Attribute = "__attribute__((min_vector_width(" + strconv.Itoa(view.RegisterBits) + ")))"
+	}
+	return r
+}

@@ -1,0 +1,265 @@
+package vplan
+
+import (
+	"github.com/vplan/vplan/costs"
+	"github.com/vplan/vplan/internal/cycles"
+	"github.com/vplan/vplan/internal/llvmchoice"
+	"github.com/vplan/vplan/internal/recipe"
+	"github.com/vplan/vplan/targets"
+)
+
+const (
+	// hintMargin is the gain over the compiler's own choice for which a hint is asked. Less is within the
+	// model's error between similar plans.
+	hintMargin = 1.04
+	// maxUF is the largest interleave count tried. Eight parts hide the longest latency of any target.
+	maxUF = 8
+	// maxFoldedUF is lower: masks for further parts cost more than the steps that they save.
+	maxFoldedUF = 2
+	// maxStep bounds VF × UF.
+	maxStep = 256
+	// sizeToll is the share added to an option's time per micro-op of its main loop, so that of two equally
+	// fast options the smaller wins: 1% per 100.
+	sizeToll = 1e-4
+	// foldingShare is the part of a run that must go on set-up and remainder before a folded tail is priced.
+	foldingShare = 0.25
+)
+
+// An option is one way to compile a loop, priced.
+type option struct {
+	llvmchoice.Choice
+	llvm   *llvmchoice.Model // of the view that it was priced on
+	hint   llvmchoice.Hint
+	hinted bool // it takes hint to get it
+	// refused: LLVM will not produce it, so it is priced only to be shown.
+	refused  bool
+	estimate cycles.Estimate
+	time     float64 // cycles per run over the workload
+}
+
+func (o *option) isVector() bool { return o.Plan.VF.IsVector() }
+
+func (o *option) sameCode(other *option) bool {
+	return o.Plan == other.Plan && o.UF == other.UF && o.Epilogue == other.Epilogue
+}
+
+// A search holds a loop's options on one machine, at each register width.
+type search struct {
+	loop     *recipe.Loop
+	machine  machine
+	workload cycles.Workload
+	compiler *option // LLVM's choice for the function as it stands
+	// base and wide are at the machine's widths of those names. wide is nil where there is none.
+	base, wide *outcome
+}
+
+// An outcome is the result of a search at one register width.
+type outcome struct {
+	view   *targets.View
+	scalar option
+	own    option   // what LLVM does at this width without a new hint
+	perVF  []option // the fastest at each vector VF
+	chosen *option
+	// held says why a faster option was passed over or never looked for; it is empty if none was.
+	held string
+}
+
+// A pricer tries options for one loop on one view.
+type pricer struct {
+	*search
+	out     *outcome
+	builder *recipe.Builder
+	llvm    *llvmchoice.Model
+	model   *cycles.Model
+	best    option // the fastest hint so far
+	asOwn   option // a hint that gives the same code as none
+}
+
+func (w *worker) search(loop *recipe.Loop, m machine) *search {
+	s := &search{loop: loop, machine: m, workload: cycles.NewWorkload(loop.Trip, w.options.TripCount)}
+	if m.base != m.own {
+		s.compiler = &w.newPricer(s, m.own).out.own
+	}
+	s.base = w.newPricer(s, m.base).explore()
+	if s.compiler == nil {
+		s.compiler = &s.base.own
+	}
+	if m.wide != nil && loop.Legal {
+		s.wide = w.newPricer(s, m.wide).explore()
+	}
+	return s
+}
+
+func (w *worker) newPricer(s *search, view *targets.View) *pricer {
+	builder := recipe.NewBuilder(s.loop, w.view(view), string(w.options.VectorLibrary))
+	p := &pricer{
+		search: s, out: &outcome{view: view}, builder: builder,
+		llvm: llvmchoice.New(builder), model: cycles.New(builder, &w.workspace),
+	}
+	p.out.scalar = p.price(llvmchoice.Choice{Plan: builder.Plan(recipe.One, recipe.Remainder), UF: 1, Tail: costs.TailNone})
+	if own := p.llvm.Own(); own.Plan.VF.IsVector() || own.UF > 1 {
+		p.out.own = p.price(own)
+	} else {
+		p.out.own = p.out.scalar
+		p.out.own.Reason, p.out.own.Unsafe = own.Reason, own.Unsafe
+	}
+	return p
+}
+
+func (p *pricer) price(choice llvmchoice.Choice) option {
+	o := option{Choice: choice, llvm: p.llvm}
+	o.estimate = p.model.Estimate(cycles.Layout{Main: choice.Plan, UF: choice.UF, Epilogue: choice.Epilogue, MinTripCount: choice.MinTripCount})
+	o.time = o.estimate.Over(p.workload)
+	return o
+}
+
+// score ranks options: their time, and a toll on their size.
+func (o *option) score() float64 {
+	if o.Plan == nil {
+		return unbeatable
+	}
+	if !o.isVector() && o.UF == 1 {
+		return o.time
+	}
+	return o.time * (1 + sizeToll*o.estimate.MicroOps)
+}
+
+const unbeatable = 1e300
+
+// explore prices every VF, UF and tail style, and then chooses.
+func (p *pricer) explore() *outcome {
+	if p.loop.Legal {
+		p.tryWidth(recipe.One)
+		for _, vf := range p.builder.Candidates() {
+			if best := p.tryWidth(vf); best.Plan != nil {
+				p.out.perVF = append(p.out.perVF, best)
+			}
+		}
+		p.tryOwnWidth()
+	}
+	p.choose()
+	return p.out
+}
+
+// tryWidth returns the fastest option at one VF, which may be one that LLVM refuses.
+func (p *pricer) tryWidth(vf recipe.VF) option {
+	var best option
+	lanes := vf.On(p.out.view)
+	try := func(hint llvmchoice.Hint) bool {
+		o, ok := p.try(hint)
+		if ok && o.score() < best.score() {
+			best = o
+		}
+		return ok && o.estimate.Spills == 0
+	}
+	mostParts := maxUF
+	if !vf.IsVector() && len(p.loop.Reductions) == 0 {
+		mostParts = 1 // the unroller does all that interleaving would
+	}
+	for uf := 1; uf <= mostParts && uf*lanes <= maxStep && try(llvmchoice.Hint{Width: vf, Interleave: uf}); uf *= 2 {
+		if int64(2*uf*lanes) > p.workload.Counts[len(p.workload.Counts)-1] {
+			break
+		}
+	}
+	if vf.IsVector() && p.loop.CanFoldTail && (best.Plan == nil || p.tailMatters(&best)) {
+		for uf := 1; uf <= maxFoldedUF && try(llvmchoice.Hint{Width: vf, Interleave: uf, Predicate: true}); {
+			uf *= 2
+		}
+	}
+	if best.Plan == nil && vf.IsVector() {
+		return p.imagine(vf)
+	}
+	return best
+}
+
+// tailMatters reports whether so much of a run lies outside the main loop that masking it might pay.
+func (p *pricer) tailMatters(o *option) bool {
+	count := p.workload.Typical()
+	return o.estimate.PerIteration()*float64(count) < (1-foldingShare)*o.time
+}
+
+// tryOwnWidth tries interleave counts alone, which keep LLVM's own VF and its vector epilogue.
+func (p *pricer) tryOwnWidth() {
+	for uf := 1; uf <= maxUF && p.out.own.isVector(); uf *= 2 {
+		o, ok := p.try(llvmchoice.Hint{Interleave: uf})
+		for i := range p.out.perVF {
+			if best := &p.out.perVF[i]; ok && best.Plan.VF == o.Plan.VF && (best.refused || o.score() < best.score()) {
+				*best = o
+			}
+		}
+	}
+}
+
+// try prices what LLVM does under a hint. It fails where that is not what the hint asks, or not allowed.
+func (p *pricer) try(hint llvmchoice.Hint) (option, bool) {
+	vectorizes := hint.Width.IsVector() || hint.Predicate
+	// Such a hint would let LLVM reorder strict floating point.
+	if p.loop.StrictFP && (vectorizes || hint.Interleave > 1) {
+		return option{}, false
+	}
+	choice, honoured := p.llvm.Under(hint)
+	if !honoured || choice.Unsafe != "" && (choice.Plan.VF.IsVector() || choice.UF > 1) {
+		return option{}, false
+	}
+	// Without an epilogue, a width hint gives the same code and does not rest on predicting LLVM's VF.
+	if hint.Width.Lanes == 0 && choice.Epilogue == nil {
+		return option{}, false
+	}
+	o := p.out.scalar
+	if choice.Plan.VF.IsVector() || choice.UF > 1 {
+		o = p.price(choice)
+	}
+	o.hint, o.hinted = hint, true
+	if p.tooWide(&o) {
+		return option{}, false
+	}
+	if o.sameCode(&p.out.own) {
+		p.asOwn = o
+	}
+	if o.estimate.Spills == 0 && o.score() < p.best.score() {
+		p.best = o
+	}
+	return o, true
+}
+
+func (p *pricer) tooWide(o *option) bool {
+	return p.machine.vectorBits > 0 && o.estimate.WidestBits > p.machine.vectorBits
+}
+
+// imagine prices a VF that no safe hint brings about.
+func (p *pricer) imagine(vf recipe.VF) option {
+	var best option
+	plan := p.builder.Plan(vf, recipe.Remainder)
+	for uf := 1; uf <= maxUF && plan.Impossible == ""; uf *= 2 {
+		if safe := p.loop.MaxSafeLanes; uf > 1 && (safe > 0 && uf*plan.Lanes() > safe || len(p.loop.Reductions) == 0) {
+			break
+		}
+		if o := p.price(llvmchoice.Choice{Plan: plan, UF: uf, Tail: costs.TailScalar}); o.score() < best.score() {
+			best = o
+		}
+	}
+	best.refused = true
+	return best
+}
+
+// choose decides between the fastest hint and leaving the loop to the compiler.
+func (p *pricer) choose() {
+	out := p.out
+	out.chosen = &out.own
+	switch {
+	case out.own.Unsafe != "":
+		safe := out.scalar
+		safe.hint, safe.hinted = llvmchoice.Hint{Width: recipe.One, Interleave: 1}, true
+		out.chosen, out.held = &safe, "LLVM's vector code for it is unsafe, so the plan keeps it scalar"
+	case !p.loop.Legal:
+	case isBuiltForSize(p.loop.IR.Func()):
+		out.held = "its function is not optimised for speed"
+	case p.loop.StrictFP:
+		out.held = "a hint would let LLVM reorder its strict floating-point arithmetic"
+	case p.best.Plan != nil && (p.best.score()*hintMargin < out.own.score() || p.tooWide(&out.own)):
+		out.chosen = &p.best
+	case out.view != p.machine.own && out.own.isVector() && p.asOwn.Plan != nil:
+		// The gain lies in the register width, and a hint is what carries that.
+		out.chosen = &p.asOwn
+	}
+}
