@@ -30,11 +30,11 @@ func registersFor(view *targets.View, elem targets.Elem, vf recipe.VF) (class, c
 	default:
 		return scalarClass, 1
 	}
-	register, width := view.RegisterBits, elem.Bits()
+	register, width := view.LegalBits, elem.Bits()
 	if vf.Scalable {
 		register = view.GranuleBits
-	} else if view.ScalableBits > 0 && !recipe.HasVectorLength(view) {
-		register = view.FixedBits
+	} else if recipe.HasVectorLength(view) {
+		register = view.GranuleBits * view.VScale // a group of registers is one legal type
 	}
 	class = vectorClass
 	if elem == targets.I1 {

@@ -230,7 +230,7 @@ const (
 
 // weighChecks sets the trip count from which the runtime checks pay. It returns the reason if they do not.
 func (s *search) weighChecks(choice *Choice) string {
-	if len(s.Loop.Checks.Overlaps) > mostChecks {
+	if PointerChecks(s.Loop.Loop) > mostChecks {
 		return "it needs too many runtime checks"
 	}
 	if s.forced() {

@@ -153,7 +153,7 @@ func (w *lowering) chooseScattered(i int, a *facts.Access) {
 		members, count, together = a.Group.Members, cost(a.Group.Count), w.groupCost(a.Group)
 	}
 	gather := w.gatherCost(a) * count
-	lanes := w.laneCost(i, a, a.Pointer.Op == ir.GEP) * count
+	lanes := w.laneCost(i, a) * count
 	weighed := lanes
 	if w.isEmulated(i) {
 		weighed = max(lanes, EmulationCost*count)
@@ -182,7 +182,7 @@ func (w *lowering) chooseScattered(i int, a *facts.Access) {
 		case GatherMemory:
 			d.settle(kind, w.gatherCost(member))
 		default:
-			d.settle(kind, w.laneCost(m, member, true))
+			d.settle(kind, w.laneCost(m, member))
 		}
 	}
 }
@@ -264,14 +264,13 @@ func (w *lowering) gatherCost(a *facts.Access) cost {
 	return w.addressCost() + w.vectorCost(w.gatherOperation(a))
 }
 
-// laneCost is the cost of doing an access once per lane. While it weighs the alternatives, LLVM sees a
-// stride only in a getelementptr, and not in a pointer induction.
-func (w *lowering) laneCost(i int, a *facts.Access, seesStride bool) cost {
+// laneCost is the cost of doing an access once per lane.
+func (w *lowering) laneCost(i int, a *facts.Access) cost {
 	if w.vf.Scalable {
 		return impossible
 	}
 	in := &w.insts[i]
-	total := cost(w.vf.Lanes) * (w.laneAddressCost(a, seesStride) + w.scalarCost(in.op))
+	total := cost(w.vf.Lanes) * (w.laneAddressCost(a) + w.scalarCost(in.op))
 	direct := w.View.EfficientElementLoads
 	if !a.Store && !direct {
 		total += w.vectorCost(of(targets.InsertAll, in.elem))
@@ -285,14 +284,16 @@ func (w *lowering) laneCost(i int, a *facts.Access, seesStride bool) cost {
 	return total
 }
 
-func (w *lowering) laneAddressCost(a *facts.Access, seesStride bool) cost {
+// laneAddressCost is the charge for the address of one lane. LLVM sees a stride only in a getelementptr,
+// and not in a pointer induction.
+func (w *lowering) laneAddressCost(a *facts.Access) cost {
 	op := of(targets.Address, targets.I64)
-	if seesStride && a.Pattern != facts.Irregular && a.Pattern != facts.Uniform {
+	if a.Pointer.Op == ir.GEP && a.Pattern != facts.Irregular && a.Pattern != facts.Uniform {
 		switch step, constant := a.Step.AsConst(); {
 		case !constant:
 			op.Form = targets.Strided
-		case step >= 0 && step <= nearStrideBytes:
-			return w.addressCost()
+		case step <= nearStrideBytes:
+			op.Form = targets.Constant
 		default:
 			op.Form = targets.UniformConstant
 		}
@@ -364,7 +365,7 @@ func (w *lowering) repriceLaneAccesses() {
 		case d.feedsAddress && !d.predicated:
 			d.cost = cost(w.vf.Lanes) * (w.addressCost() + w.scalarCost(w.insts[i].op))
 		default:
-			d.cost = w.laneCost(i, a, true)
+			d.cost = w.laneCost(i, a)
 		}
 	}
 }

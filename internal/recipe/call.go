@@ -5,6 +5,9 @@ import (
 	"github.com/vplan/vplan/targets"
 )
 
+// callCost is what LLVM's vectorizer charges for any call, on every target.
+const callCost = 10
+
 // chooseCalls weighs an intrinsic, a vector form from a library and one call per lane. Ties go to the first.
 func (w *lowering) chooseCalls() {
 	for _, call := range w.Loop.Calls {
@@ -18,10 +21,10 @@ func (w *lowering) chooseCalls() {
 			intrinsic = w.vectorCost(in.op)
 		}
 		if w.hasVectorForm(call, d.predicated) {
-			library = w.scalarCost(of(targets.Call, in.elem))
+			library = callCost
 		}
 		if !w.vf.Scalable {
-			lanes = cost(w.vf.Lanes)*w.scalarCost(of(targets.Call, in.elem)) + w.laneOverhead(in)
+			lanes = cost(w.vf.Lanes)*callCost + w.laneOverhead(in)
 		}
 		switch {
 		case intrinsic < impossible && intrinsic <= min(library, lanes):

@@ -100,8 +100,7 @@ func x86Multiplication(mul *ir.Value, op targets.Operation) targets.Operation {
 // neonHalfBits is the size of the half register from which Neon's widening instructions read.
 const neonHalfBits = 64
 
-// neonCost prices the parts of Neon's widening instructions, such as umull and saddw, and a select that
-// takes its mask straight from a comparison.
+// neonCost prices the parts of Neon's widening instructions, such as umull and saddw.
 func (w *lowering) neonCost(v *ir.Value, op targets.Operation) (cost, bool) {
 	switch {
 	case v.Op == ir.Add || v.Op == ir.Sub || v.Op == ir.Mul:
@@ -116,12 +115,6 @@ func (w *lowering) neonCost(v *ir.Value, op targets.Operation) (cost, bool) {
 		return w.vectorCost(of(op.Opcode, part)) + w.vectorCost(targets.Operation{Opcode: targets.ZExt, From: part, Elem: op.Elem}), true
 	case isExtension(v):
 		return w.neonExtensionCost(v, op)
-	case op.Opcode == targets.Select && op.Form == targets.Plain && v.Args[0].Op.IsCompare():
-		fused, compare := of(targets.CmpSelect, op.Elem), of(targets.ICmp, op.Elem)
-		if op.Elem.IsFloat() {
-			compare.Opcode = targets.FCmp
-		}
-		return max(w.vectorCost(fused)-w.vectorCost(compare), 1), true
 	case v.Op == ir.FNeg && absorbsNegation(w.View, v):
 		return 0, true
 	}

@@ -57,7 +57,7 @@ func (w *lowering) emitComputation(i int) Ref {
 	if d.priced {
 		n.kind = d.kind
 	}
-	n.charged = in.control && !w.runsOnce()
+	n.charged = in.control && !w.runsOnce() || d.feedsAddress && !w.uncharged[i]
 	mask := none
 	if d.predicated || d.sunk {
 		mask = w.blockMask(in.block)
@@ -121,7 +121,7 @@ func (w *lowering) followsUniformLoad(in *inst, operands []Ref) bool {
 }
 
 func (w *lowering) emitSafeDivision(n node, dividend, divisor, mask Ref) Ref {
-	guard := helper(MaskLogic, Vector, of(targets.Select, n.elem))
+	guard := helper(MaskLogic, Vector, w.selectBy(mask, n.elem))
 	guard.block, guard.priced = n.block, false
 	n.op.Form = targets.Plain
 	return w.compute(n, dividend, w.compute(guard, mask, divisor, w.input(Input{Elem: n.elem})))

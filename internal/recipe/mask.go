@@ -109,6 +109,14 @@ func (w *lowering) caseMask(branch *inst, value Ref, to *ir.Block) Ref {
 	return mask
 }
 
+// selectBy returns the select that applies a mask.
+func (w *lowering) selectBy(mask Ref, elem targets.Elem) targets.Operation {
+	if !mask.IsInput() && (w.nodes[mask].op.Opcode == targets.ICmp || w.nodes[mask].op.Opcode == targets.FCmp) {
+		return of(targets.Select, elem)
+	}
+	return maskedSelect(elem)
+}
+
 func (w *lowering) combine(opcode targets.Opcode, a, b Ref) Ref {
 	switch {
 	case a == none:
@@ -149,7 +157,7 @@ func (w *lowering) emitBlend(i int) Ref {
 	if reduction := in.info.Reduction; reduction != nil && reduction.Form == facts.AnyOf {
 		n.elem = targets.I1
 	}
-	n.op = of(targets.Select, n.elem)
+	n.op = maskedSelect(n.elem)
 	if d.shape == PerLane {
 		n.shape = Vector
 	}

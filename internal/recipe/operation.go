@@ -110,6 +110,8 @@ func (l *Loop) operationOf(in *inst) targets.Operation {
 			op.Opcode = targets.And
 		case in.Type == ir.I1 && in.Args[1].IsInt(-1):
 			op.Opcode = targets.Or
+		case !in.Args[0].Op.IsCompare():
+			op.Form = targets.Masked
 		}
 	case in.Op == ir.Store:
 		if value := in.Args[0]; value.Op == ir.ConstInt || value.Op == ir.ConstFloat {
@@ -181,6 +183,11 @@ func predicateOf(p ir.Predicate) targets.Predicate {
 // of returns a scalar operation on one type.
 func of(opcode targets.Opcode, elem targets.Elem) targets.Operation {
 	return targets.Operation{Opcode: opcode, Elem: elem}
+}
+
+// maskedSelect returns a select whose mask does not come straight from a comparison.
+func maskedSelect(elem targets.Elem) targets.Operation {
+	return targets.Operation{Opcode: targets.Select, Elem: elem, Form: targets.Masked}
 }
 
 // at returns op on vf lanes.

@@ -42,7 +42,7 @@ func (w *lowering) choosePredication() {
 // chooseDivision weighs a branch per lane against a vector division whose idle lanes divide by 1.
 func (w *lowering) chooseDivision(in *inst, d *decision) {
 	plain := of(in.op.Opcode, in.elem)
-	safe := w.vectorCost(of(targets.Select, in.elem)) + w.vectorCost(plain)
+	safe := w.vectorCost(maskedSelect(in.elem)) + w.vectorCost(plain)
 	lanes := impossible
 	if !w.vf.Scalable {
 		lanes = cost(w.vf.Lanes)*(w.scalarCost(plain)+w.scalarCost(of(targets.Phi, in.elem))) + w.laneOverhead(in)

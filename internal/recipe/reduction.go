@@ -180,7 +180,7 @@ func (w *lowering) closeReduction(r *facts.Reduction) {
 	phi, next := w.values[i], w.read(w.backEdgeOf(i), Vector)
 	n := w.nodes[phi]
 	if w.folded && n.shape == Vector && n.scale == 1 {
-		keep := helper(MaskLogic, Vector, of(targets.Select, n.elem))
+		keep := helper(MaskLogic, Vector, w.selectBy(w.headerMask, n.elem))
 		keep.priced = false
 		next = w.add(keep, w.headerMask, next, phi)
 	}

@@ -96,8 +96,12 @@ func (b *Builder) plainCost(in *inst) cost {
 		return b.scalarCost(freezeOperation(in.elem))
 	case op.Opcode == 0:
 		return 0
+	case op.Opcode == targets.Call:
+		return callCost
 	case in.Op.IsCall():
-		return min(b.scalarCost(op), b.scalarCost(of(targets.Call, in.elem)))
+		return min(b.scalarCost(op), callCost)
+	case in.Op == ir.Mul && (b.Loop.isUnitStride(in.Args[0]) || b.Loop.isUnitStride(in.Args[1])):
+		return 0
 	case isExtension(in.Value) && in.Args[0].Op == ir.Load:
 		return b.extendedLoadCost(op)
 	case in.Op == ir.FNeg && absorbsNegation(b.View, in.Value):
