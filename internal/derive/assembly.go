@@ -2,6 +2,7 @@ package derive
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -105,7 +106,8 @@ func powerDialect() *dialect {
 		comment: "#", sentinel: "li 31, 12345",
 		register: regexp.MustCompile(`\b\d\d?\b`),
 		family: func(r string) string {
-			return string(rune('A' + (countOrOne("1"+strings.Repeat("0", 2-len(r))+r)-100)%32))
+			n, _ := strconv.Atoi(r)
+			return strconv.Itoa(n % 32)
 		},
 		free:       regexp.MustCompile(`^(mr|vmr|fmr|b|nop)( |$)`),
 		updates:    regexp.MustCompile(`^(x[sv]n?m(add|sub)|vins|xxinsert|rl[wd]imi)`),

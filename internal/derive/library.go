@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vplan/vplan/internal/toolchain"
+	"github.com/vplan/vplan/targets"
 )
 
 // The functions of C's math library that a vector library may have, by their number of arguments.
@@ -42,6 +43,9 @@ func (d *deriver) probeLibraries() ([]string, error) {
 	module := d.preamble(0) + declarations.String() + "define void @calls() #0 {\n" + calls.String() + "ret void\n}\n"
 	var lines []string
 	for _, library := range [][2]string{{"libmvec", "LIBMVEC"}, {"sleef", "sleefgnuabi"}, {"armpl", "ArmPL"}, {"svml", "SVML"}} {
+		if library[0] == "svml" && d.arch != targets.X86 {
+			continue // LLVM would call it anywhere, but it exists only there
+		}
 		output, err := d.opt.Run(d.ctx, toolchain.Command{
 			Args: []string{"-passes=inject-tli-mappings", "-vector-library=" + library[1], "-S"}, Stdin: strings.NewReader(module),
 		})

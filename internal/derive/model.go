@@ -112,7 +112,7 @@ func (m *model) readResources(tables string) (prefix string, err error) {
 		if i < 0 {
 			i, m.resources = len(m.resources), append(m.resources, r)
 		}
-		m.byName[r.name] = i
+		m.byName[r.name], m.resources[i].name = i, r.name
 	}
 	for i := range m.resources {
 		r := &m.resources[i]

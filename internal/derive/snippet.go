@@ -191,8 +191,12 @@ func (s *snippet) shuffle(a, b value, lanes int, pick func(lane int) int) value 
 	return s.emit(s.withLanes(lanes, s.op.Elem), "shufflevector %s, %s, <%d x i32> <%s>", a, b, lanes, strings.Join(picks, ", "))
 }
 
-// costFunction wraps the snippet for the cost-model printer.
+// costFunction wraps the snippet for the cost-model printer. Results are used, since some back ends
+// take an extension without users for free.
 func (s *snippet) costFunction() string {
+	for _, v := range s.results {
+		s.setUp(v.typ, "freeze %s", v)
+	}
 	return fmt.Sprintf("define void @pNAME(%s) #0 {\nbody:\n%s\nret void\n}\n",
 		list(append(s.operands, s.fixed...)), strings.Join(s.lines, "\n"))
 }

@@ -149,6 +149,7 @@ func (s *sheet) role(resource int) string {
 		{busy(targets.Shl, targets.I32, 4) > 0, "vector shifts"},
 		{busy(targets.ExtractAll, targets.I32, 4) > 0, "moves out of vectors"},
 		{busy(targets.FAdd, targets.Double, 1) > 0, "scalar floating point"},
+		{busy(targets.And, targets.I32, 4) > 0, "vector logic"},
 		{busy(targets.Select, targets.I64, 1) > 0, "conditional moves"},
 	} {
 		if work.does {
