@@ -83,7 +83,7 @@ const (
 	NegatedPowerOfTwo      // one constant, minus a power of two
 	FirstLane              // of Extract and Insert
 	AnyLane                // of Extract and Insert: the lane is not a constant
-	Masked                 // of gathers, scatters and interleaved groups
+	Masked                 // of gathers, scatters and interleaved groups; of Select, by a mask that is no comparison
 	Index32                // of gathers and scatters: one base, and indices of 32 bits
 	MaskedIndex32          // both
 	Strided                // of Address: the stride is not a constant, but does not change in the loop

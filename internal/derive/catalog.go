@@ -86,7 +86,7 @@ func catalog(only func(Operation) bool) []Operation {
 	add(ops{ICmp}, rare)
 	compare(FCmp, floats, Unordered)
 	add(ops{FCmp}, []Elem{Half, FP128})
-	add(ops{Select}, every, Uniform)
+	add(ops{Select}, every, Uniform, Masked)
 	add(ops{Branch, ActiveLaneMask}, flag)
 	add(ops{Phi}, every)
 

@@ -333,6 +333,9 @@ func (s *sheet) removeControls(code *snippet) {
 	for _, control := range code.controls {
 		t = t.plus(s.timing(control), -1)
 	}
+	if code.op.Opcode == targets.Select {
+		t.microOps = max(t.microOps, 1) // even where one instruction both compares and branches
+	}
 	t.latency = max(t.latency-s.timing(code.controls[0]).latency, min(t.microOps, 1))
 	s.timings[s.key(code.op)] = t
 }

@@ -18,15 +18,16 @@ type architecture struct {
 	granuleBits                                      int    // of a scalable register, if it may have them
 	floatConstraint                                  string // names a float register in inline assembly
 	cacheLineBytes                                   int
+	addressCost                                      targets.Cost // of the simplest address, which no probe can tell from the access
 	dialect                                          func() *dialect
 }
 
 var architectures = []architecture{
-	{"x86_64-unknown-linux-gnu", "-march=", 16, 0, 16, 0, "x", 64, x86Dialect},
-	{"aarch64-unknown-linux-gnu", "-mcpu=", 31, 0, 32, 128, "w", 64, aarch64Dialect},
-	{"riscv64-unknown-linux-gnu", "-mcpu=", 31, 32, 32, 64, "f", 64, riscvDialect},
-	{"powerpc64le-unknown-linux-gnu", "-mcpu=", 32, 64, 64, 0, "f", 128, powerDialect},
-	{"s390x-unknown-linux-gnu", "-march=", 14, 0, 32, 0, "f", 256, systemZDialect},
+	{"x86_64-unknown-linux-gnu", "-march=", 16, 0, 16, 0, "x", 64, 0, x86Dialect},
+	{"aarch64-unknown-linux-gnu", "-mcpu=", 31, 0, 32, 128, "w", 64, 1, aarch64Dialect},
+	{"riscv64-unknown-linux-gnu", "-mcpu=", 31, 32, 32, 64, "f", 64, 0, riscvDialect},
+	{"powerpc64le-unknown-linux-gnu", "-mcpu=", 32, 64, 64, 0, "f", 128, 0, powerDialect},
+	{"s390x-unknown-linux-gnu", "-march=", 14, 0, 32, 0, "f", 256, 0, systemZDialect},
 }
 
 // A knownModel is a scheduling model, recognised by how its resources' names start.
@@ -88,6 +89,7 @@ var corrections = []correction{
 	{"skylake", 1, 3, 0},
 	{"icelake-server icelake-client tigerlake rocketlake", 0.95, 3, 0},
 	{"sapphirerapids emeraldrapids graniterapids", 0.97, 0, 0},
+	{"spacemit-x60", 1, 2, 0}, // the model's own rate for short gathers, which it lacks for long ones
 	{"znver3 znver4 znver5", 1, 1, 5},
 }
 

@@ -131,9 +131,8 @@ func (s *sheet) probeLoopCosts() error {
 			s.costs[p.op] = max(costs[i]-control-p.rest, 0)
 		}
 	}
-	s.completeGroups()
 	s.completeAddresses()
-	return nil
+	return s.completeGroups()
 }
 
 // probedRegisters bounds the width of a group's member that is probed; wider ones are two halves.
@@ -206,31 +205,62 @@ func combiner(elem targets.Elem) targets.Opcode {
 	return targets.Add
 }
 
-// completeGroups prices the groups that the oracle could not. One that the vectorizer declines hides its
-// cost, and gets LLVM's general formula: the wide access, and moving every lane. That is raised if need
-// be above the cost of scalar accesses, which beat it.
-func (s *sheet) completeGroups() {
-	for _, op := range s.operations(isGroup) {
-		if _, priced := s.costs[op]; priced {
-			continue
-		}
-		access, _ := scalarAccess(op)
-		used, half := targets.Cost(members(op)), op
-		half.Lanes /= 2
-		switch {
-		case isScalar(op):
-			s.costs[op], s.emulated[op] = used*s.costs[access], true
-		case !s.probesGroup(op) && s.costs[half] != targets.Impossible:
-			s.costs[op], s.emulated[op] = 2*s.costs[half], s.emulated[half]
-		case op.Scalable:
-			s.costs[op] = targets.Impossible
-		default:
-			moves := s.costs[like(op, targets.ExtractAll)] + s.costs[like(op, targets.InsertAll)]
-			general := targets.Cost(op.Factor)*s.costs[like(op, access.Opcode)] + used*moves
-			scalars := used * (s.costs[laneWise(op)] + targets.Cost(op.Lanes))
-			s.costs[op], s.emulated[op] = max(general, scalars+1), true
+// completeGroups prices the groups that the oracle could not.
+func (s *sheet) completeGroups() error {
+	var declined []targets.Operation
+	var functions []string
+	ops := s.operations(isGroup)
+	for _, op := range ops {
+		if _, priced := s.costs[op]; !priced && !op.Scalable && s.probesGroup(op) {
+			wide, _ := scalarAccess(op)
+			wide.Lanes = op.Lanes * uint16(op.Factor)
+			code := snippet{op: wide}
+			code.build()
+			declined, functions = append(declined, op), append(functions, code.costFunction())
 		}
 	}
+	wideCosts, err := s.printCosts(s.preamble(s.legalBits), functions)
+	for i, op := range declined {
+		s.costs[op], s.emulated[op] = s.declinedCost(op, wideCosts[i]), true
+	}
+	for _, op := range ops {
+		access, _ := scalarAccess(op)
+		switch _, priced := s.costs[op]; {
+		case priced:
+		case isScalar(op):
+			s.costs[op], s.emulated[op] = targets.Cost(members(op))*s.costs[access], true
+		case s.probesGroup(op) || s.costs[halved(op)] == targets.Impossible:
+			s.costs[op] = targets.Impossible
+		default:
+			s.costs[op], s.emulated[op] = 2*s.costs[halved(op)], s.emulated[halved(op)]
+		}
+	}
+	return err
+}
+
+// declinedCost prices a group that the vectorizer declines, and whose cost it so hides, by LLVM's general
+// formula: the registers of the wide access that hold a member, and moving each of the members' lanes.
+// It cannot be less than the cheaper of scalar accesses and gathers, since one of them beat it.
+func (s *sheet) declinedCost(op targets.Operation, wideAccess targets.Cost) targets.Cost {
+	elements, perRegister := int(op.Lanes)*int(op.Factor), s.legalBits/op.Elem.Bits()
+	registers, touched := (elements+perRegister-1)/perRegister, map[int]bool{}
+	for i := range elements {
+		if i%int(op.Factor) < members(op) {
+			touched[i/perRegister] = true
+		}
+	}
+	used := targets.Cost(members(op))
+	general := targets.Cost((int(wideAccess)*len(touched)+registers-1)/registers) +
+		used*(s.costs[like(op, targets.ExtractAll)]+s.costs[like(op, targets.InsertAll)])
+
+	rival, scattered := s.costs[laneWise(op)], like(op, targets.Gather)
+	if op.Opcode == targets.InterleavedStore {
+		scattered.Opcode = targets.Scatter
+	}
+	if cost, priced := s.costs[scattered]; priced && !s.emulated[scattered] && cost < rival {
+		return max(general, used*cost+1) // a group wins a tie with a gather
+	}
+	return max(general, used*rival)
 }
 
 // laneWise is the operation that makes an access one lane at a time.
@@ -275,18 +305,19 @@ func (s *sheet) addressProbes() []loopProbe {
 	return probes
 }
 
-// completeAddresses spreads the probed costs, per lane, over the rows. A scalar's address costs what a short stride's does.
+// completeAddresses spreads the probed costs, per lane, over the rows. Where the vectorizer computes
+// addresses in vectors, every probe also pays to extract them, so only the excess over a short stride counts.
 func (s *sheet) completeAddresses() {
-	perLane := map[targets.Form]targets.Cost{}
+	probed := map[targets.Form]targets.Cost{}
 	ops := s.operations(func(opcode targets.Opcode) bool { return opcode == targets.Address })
 	for _, op := range ops {
 		if op.Lanes == addressLanes && !op.Scalable {
-			perLane[op.Form] = s.costs[op] / addressLanes
+			probed[op.Form] = s.costs[op] / addressLanes
 		}
 	}
 	for _, op := range ops {
-		if s.costs[op] = perLane[op.Form]; isScalar(op) {
-			s.costs[op] = perLane[targets.Constant]
+		if s.costs[op] = s.addressCost; !isScalar(op) {
+			s.costs[op] += max(probed[op.Form]-probed[targets.Constant], 0)
 		}
 	}
 }

@@ -159,9 +159,12 @@ func (s *snippet) control() bool {
 	case ICmp, FCmp:
 		s.yield(s.compare(s.input(elem), s.second(oddDivisor)))
 	case Select:
-		if s.op.Form == Uniform {
+		switch s.op.Form {
+		case Uniform:
 			s.yield(s.choose(s.invariant("i1")))
-		} else {
+		case Masked:
+			s.yield(s.choose(s.input(I1)))
+		default:
 			s.yield(s.choose(s.mask(elem)))
 		}
 	case Branch:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/vplan/vplan/internal/targetfile"
 	"github.com/vplan/vplan/targets"
@@ -30,7 +31,7 @@ func (d *deriver) write(sheets []*sheet, libraries []string) []byte {
 		w.Text("width", fmt.Sprintf("%d preferred=%d legal=%d fixed=%d", v.register, v.preferred, v.legal, v.fixed))
 	}
 	w.Comment("")
-	d.writeResources(w, sheets[0])
+	d.writeResources(w, sheets[len(sheets)-1])
 	w.Comment("")
 	for _, line := range libraries {
 		w.Text("library", line)
@@ -117,6 +118,7 @@ func (s *sheet) role(resource int) string {
 		}
 		return 0
 	}
+	wide := uint16(s.legalBits / targets.I32.Bits())
 	const unpipelined = 2 // cycles for which only a divider is held
 	var (
 		loads        = busy(targets.PlainLoad, targets.I64, 1) > 0
@@ -144,13 +146,16 @@ func (s *sheet) role(resource int) string {
 		{busy(targets.Branch, targets.I1, 1) > 0 && busy(targets.Shl, targets.I64, 1) > 0, "branches and shifts"},
 		{busy(targets.Branch, targets.I1, 1) > 0, "branches"},
 		{busy(targets.Mul, targets.I64, 1) > 0, "integer multiplies"},
-		{busy(targets.UDiv, targets.I32, 1) > unpipelined, "integer divider"},
+		{strings.Contains(s.model.resources[resource].key, "div"), "divider"},
 		{busy(targets.Shl, targets.I64, 1) > 0, "integer shifts"},
 		{busy(targets.Shl, targets.I32, 4) > 0, "vector shifts"},
 		{busy(targets.ExtractAll, targets.I32, 4) > 0, "moves out of vectors"},
 		{busy(targets.FAdd, targets.Double, 1) > 0, "scalar floating point"},
 		{busy(targets.And, targets.I32, 4) > 0, "vector logic"},
 		{busy(targets.Select, targets.I64, 1) > 0, "conditional moves"},
+		{busy(targets.Add, targets.I32, wide) > 0, "wide vector arithmetic"},
+		{busy(targets.Shl, targets.I32, wide) > 0, "wide vector shifts and multiplies"},
+		{busy(targets.UDiv, targets.I32, 1) > unpipelined && s.arch != targets.X86, "integer divider"},
 	} {
 		if work.does {
 			return work.role
