@@ -1,6 +1,8 @@
 package vplan
 
 import (
+	"math"
+
 	"github.com/vplan/vplan/costs"
 	"github.com/vplan/vplan/internal/cycles"
 	"github.com/vplan/vplan/internal/llvmchoice"
@@ -21,6 +23,8 @@ const (
 	// sizeToll is the share added to an option's time per micro-op of its main loop, so that of two equally
 	// fast options the smaller wins: 1% per 100.
 	sizeToll = 1e-4
+	// maxDoubt caps the ratio of costs that counts as doubt, so that a predicted gain of 1.6 always prevails.
+	maxDoubt = 2.4
 	// foldingShare is the part of a run that must go on set-up and remainder before a folded tail is priced.
 	foldingShare = 0.25
 )
@@ -35,6 +39,7 @@ type option struct {
 	refused  bool
 	estimate cycles.Estimate
 	time     float64 // cycles per run over the workload
+	toll     float64 // cycles held against it in the ranking, for its size and for doubt
 }
 
 func (o *option) isVector() bool { return o.Plan.VF.IsVector() }
@@ -110,18 +115,33 @@ func (p *pricer) price(choice llvmchoice.Choice) option {
 	o := option{Choice: choice, llvm: p.llvm}
 	o.estimate = p.model.Estimate(cycles.Layout{Main: choice.Plan, UF: choice.UF, Epilogue: choice.Epilogue, MinTripCount: choice.MinTripCount})
 	o.time = o.estimate.Over(p.workload)
+	if !isUntouched(&o) {
+		o.toll = o.time * sizeToll * o.estimate.MicroOps
+	}
 	return o
 }
 
-// score ranks options: their time, and a toll on their size.
+// doubt returns the cycles held against an option whose lanes LLVM's cost tables price above those of its own
+// choice. The tables are a second opinion, written apart from the scheduling model, which has wrong rows.
+func (p *pricer) doubt(o *option) float64 {
+	own := &p.out.own
+	if own.Plan.Cost <= 0 || own.Plan.Emulated || o.Plan.Tail != own.Plan.Tail {
+		return 0
+	}
+	ratio := float64(o.Plan.Cost) * float64(own.Plan.Lanes()) / (float64(own.Plan.Cost) * float64(o.Plan.Lanes()))
+	if ratio <= 1 {
+		return 0
+	}
+	inLoop := min(o.estimate.PerIteration()*float64(p.workload.Typical()), o.time)
+	return inLoop * (math.Sqrt(min(ratio, maxDoubt)) - 1)
+}
+
+// score ranks options.
 func (o *option) score() float64 {
 	if o.Plan == nil {
 		return unbeatable
 	}
-	if !o.isVector() && o.UF == 1 {
-		return o.time
-	}
-	return o.time * (1 + sizeToll*o.estimate.MicroOps)
+	return o.time + o.toll
 }
 
 const unbeatable = 1e300
@@ -210,6 +230,7 @@ func (p *pricer) try(hint llvmchoice.Hint) (option, bool) {
 		o = p.price(choice)
 	}
 	o.hint, o.hinted = hint, true
+	o.toll += p.doubt(&o)
 	if p.tooWide(&o) {
 		return option{}, false
 	}

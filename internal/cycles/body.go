@@ -47,6 +47,7 @@ func (m *Model) lower(plan *recipe.Plan) *body {
 			g.charge(b, i)
 		}
 	}
+	g.resizeMasks(b)
 	b.chains = g.chains()
 	if plan.VF.IsVector() {
 		b.registers = g.registerUse()
@@ -75,7 +76,7 @@ func (g *graph) charge(b *body, i int) {
 
 	if n.price != nil {
 		count := 1.0
-		if r.Kind != recipe.ScalarizedMemory && len(r.Ops) > 0 {
+		if n.work.Opcode.Kind() != targets.KindLane && len(r.Ops) > 0 {
 			count = float64(r.Ops[0].Count)
 		}
 		into.add(n.price, count)
@@ -102,11 +103,11 @@ func (g *graph) charge(b *body, i int) {
 	}
 	if access := g.access(r); access != nil && len(r.Ops) > 0 && (r.Kind == recipe.WideMemory || r.Kind == recipe.ReversedMemory) {
 		if share := g.lineCrossings(access); share > 0 && n.work.Opcode != 0 {
-			plain := g.like(i, targets.PlainLoad, r.Elem, 0)
+			plain, turns := g.like(i, targets.PlainLoad, r.Elem, 0), g.core.CrossingLoadTurns
 			if access.Store {
-				plain.Opcode = targets.PlainStore
+				plain.Opcode, turns = targets.PlainStore, g.core.CrossingStoreTurns
 			}
-			into.occupy(g.view.Price(plain), share)
+			into.occupy(g.view.Price(plain), share*max(turns-1, 0))
 		}
 	}
 }

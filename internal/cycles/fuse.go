@@ -17,6 +17,10 @@ func (g *graph) fuse() {
 			g.fuseLanes(i)
 			continue
 		}
+		if g.plan.Recipes[i].Kind == recipe.InterleavedMemory {
+			g.fuseRegrouping(i)
+			continue
+		}
 		if len(g.plan.Recipes[i].Ops) != 1 || g.nodes[i].price != nil {
 			continue
 		}
@@ -115,6 +119,33 @@ func (g *graph) fuseLanes(i int) {
 			g.replace(i, op)
 			return
 		}
+	}
+}
+
+// fuseRegrouping matches an interleaved store of nothing but the members of an interleaved load of the same
+// shape. Their shuffles cancel, all but one within each register.
+func (g *graph) fuseRegrouping(i int) {
+	store := g.nodes[i].work
+	factor := int(store.Factor)
+	if !g.is(i, targets.InterleavedStore) || store.Form != targets.Plain || store.Scalable || factor&(factor-1) != 0 ||
+		len(g.plan.Recipes[i].Operands) != factor+1 {
+		return
+	}
+	load := g.operand(g.operand(i, 1), 0)
+	if !g.is(load, targets.InterleavedLoad) || g.nodes[load].work.Factor != store.Factor || g.nodes[load].users > int32(factor) {
+		return
+	}
+	for n := 1; n <= factor; n++ {
+		if member := g.only(i, n); member < 0 || g.plan.Recipes[member].Kind != recipe.Member || g.operand(member, 0) != load {
+			return
+		}
+	}
+	whole := targets.Operation{Opcode: targets.PlainLoad, Elem: store.Elem, Lanes: store.Lanes * uint16(factor)}
+	if g.replace(load, whole) {
+		whole.Opcode = targets.PlainStore
+		g.replace(i, whole)
+		whole.Opcode = targets.Reverse
+		g.replace(g.operand(i, 1), whole)
 	}
 }
 

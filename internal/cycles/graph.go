@@ -18,12 +18,13 @@ type graph struct {
 
 // A node is the state of one recipe.
 type node struct {
-	work    targets.Operation // its main operation, or what replaced that; zero if it has none
-	price   *targets.Price    // replaces the recipe's operations when set
-	latency float64
-	users   int32
-	gone    bool // folded into a user, or into an addressing mode
-	operand bool // a load that its user takes as a memory operand
+	work      targets.Operation // its main operation, or what replaced that; zero if it has none
+	price     *targets.Price    // replaces the recipe's operations when set
+	latency   float64
+	users     int32
+	maskLanes targets.Elem // the lanes in which a mask is held, where vector registers hold masks
+	gone      bool         // folded into a user, or into an addressing mode
+	operand   bool         // a load that its user takes as a memory operand
 }
 
 func (m *Model) newGraph(plan *recipe.Plan) graph {

@@ -35,6 +35,9 @@ const (
 	// it runs or not; stageEntryCycles is added when it does.
 	stageCycles      = 1.5
 	stageEntryCycles = 1
+	// epilogueCycles is what a layout with a vector epilogue pays for its further tests and jumps: the gap
+	// between the same main loop with and without one, on Zen 3.
+	epilogueCycles = 2
 	// windowShare is the part of the reorder buffer that is free for the next run to start while this one
 	// waits on its chains, from short reductions on Zen 3.
 	windowShare = 0.6
@@ -117,6 +120,9 @@ func (e *Estimate) add(t *tally, s *stage, steps, chance float64) {
 // chains count only as far as they outlast the work that fits in the reorder buffer.
 func (e *Estimate) total(t tally) float64 {
 	work := entryCycles + e.Checks + t.work
+	if e.epilogue.lanes > 0 {
+		work += epilogueCycles
+	}
 	microOps := t.microOps + (entryCycles+e.Checks)*2
 	return contended(work, t.latency/(1+e.window/microOps)) * e.slowdown
 }
@@ -151,11 +157,11 @@ func (e *Estimate) Time(count int64) float64 {
 
 // meanTime returns the mean cycles of runs of about count iterations, over every remainder.
 func (e *Estimate) meanTime(count int64) float64 {
-	if count < 2*e.main.lanes || count < 2*e.minTripCount {
+	if count < e.main.lanes || count < e.minTripCount {
 		const samples = 8
 		sum := 0.0
 		for k := range int64(samples) {
-			sum += e.Time(max(count/2+(count*(2*k+1))/(2*samples), 1))
+			sum += e.Time(max(count/2+(count*(2*k+1))/(2*samples)+k-samples/2, 1))
 		}
 		return sum / samples
 	}

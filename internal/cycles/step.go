@@ -28,7 +28,7 @@ const (
 	takenBranchCycles = 0.35
 	// contention is how much longer a step takes when its second bound is as tight as its first, since no
 	// core schedules perfectly. It fades with the square of the second's share.
-	contention = 0.15
+	contention = 0.08
 	// spillTraffic is how often a spilled value is stored and loaded per step. Register allocation does worse
 	// than the one round trip that counting suggests.
 	spillTraffic = 2
