@@ -312,14 +312,14 @@ func (c *comparison) headline(change baseline.Change) string {
 
 func (c *comparison) describe(d *render.Document, change baseline.Change) {
 	d.Heading(render.Bad, "%s", c.headline(change))
-	d.Paragraph(render.Plain, "before: %s", change.Before)
-	d.Paragraph(render.Plain, "after:  %s", change.After)
+	d.Field("before", change.Before.String())
+	d.Field("after", change.After.String())
 	causes := change.Causes()
 	if c.vanished {
 		causes = []string{"the file no longer exists"}
 	}
 	for _, cause := range causes {
-		d.Paragraph(render.Plain, "cause:  %s", cause)
+		d.Field("cause", cause)
 	}
 	if change.After != nil {
 		d.Cause(&c.loops[slices.IndexFunc(c.loops, func(l vplan.Loop) bool { return l.ID == change.After.ID })])

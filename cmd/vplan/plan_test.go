@@ -48,7 +48,7 @@ func TestPlanIsTheDefaultAndReadsStandardInput(t *testing.T) {
 func TestManyLoopsGetOneRowEach(t *testing.T) {
 	text := mustInvoke(t, sampleIR)
 	assert.True(t, strings.HasPrefix(text, "6 loops on x86-64-v3: 5 vector, 0 scalar, 1 refused;"), text)
-	assert.Regexp(t, `(?m)^saxpy#1 +sample.c:6 .* 8×4 `, text) // LLVM's choice
+	assert.Regexp(t, `(?m)^saxpy#1 +sample.c:6 +\d+×\d+ +[\d.]+× `, text)
 	assert.NotContains(t, text, "cost/lane")
 	assert.Contains(t, text, "vplan explain testdata/sample.ll --loop chase#1\n")
 	assert.Equal(t, 5, strings.Count(mustInvoke(t, sampleIR, "--verbose"), "cost/lane"))

@@ -85,10 +85,10 @@ func (d *Document) loopsByTarget(loops []vplan.Loop) {
 			}
 		}
 		d.matrix(named("loop"), loops[0].Plans, rows)
-		refused := d.Table(named("refused on every target"), named("source"), flexible("verdict"))
+		refused := d.Table(named("refused on every target"), named("source"), left("verdict"), left("code"))
 		for i := range loops {
 			if loop := &loops[i]; !isLegal(loop) {
-				refused.Row(Plain, loop.ID, Where(loop.Source), verdict(loop))
+				refused.Row(Plain, loop.ID, Where(loop.Source), string(loop.Legality.Verdict), refusalCode(loop))
 			}
 		}
 	}
@@ -114,7 +114,7 @@ func (d *Document) loopByTarget(loop *vplan.Loop, text sources) {
 	}
 	d.Heading(Plain, "%s on %s", title(loop), Count(len(loop.Plans), "target"))
 	d.Paragraph(Plain, "%s", facts(&loop.Legality))
-	table := d.Table(left("target"), right("bits"), right("plan"), left("tail"), right("speedup"), right("cyc/iter"),
+	table := d.Table(left("target"), right("bits"), right("plan"), left("tail"), right("speedup"), right("cyc/it"),
 		flexible("bound by"), right("LLVM"), right("speedup"), left(""))
 	for p := range loop.Plans {
 		plan := &loop.Plans[p]

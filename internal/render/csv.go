@@ -32,12 +32,9 @@ func CSV(w io.Writer, report *vplan.Report, everyCandidate bool) error {
 }
 
 func csvRow(loop *vplan.Loop, plan *vplan.Plan, choice vplan.Choice, evidence *vplan.Candidate, best bool) []string {
-	var line, code, lanes, cost, cycles, bound string
+	var line, lanes, cost, cycles, bound string
 	if loop.Source.Line > 0 {
 		line = strconv.Itoa(loop.Source.Line)
-	}
-	if refusal := loop.Legality.Refusal; refusal != nil {
-		code = string(refusal.Code)
 	}
 	if limit := loop.Legality.MaxSafeLanes; limit != nil {
 		lanes = strconv.Itoa(*limit)
@@ -48,7 +45,7 @@ func csvRow(loop *vplan.Loop, plan *vplan.Plan, choice vplan.Choice, evidence *v
 	compiler := plan.Compiler
 	return []string{
 		csvText(loop.File), csvText(loop.ID), csvText(loop.Function), csvText(loop.Source.File), line,
-		string(loop.Legality.Verdict), code, lanes, strconv.Itoa(len(loop.Legality.RuntimeChecks)),
+		string(loop.Legality.Verdict), refusalCode(loop), lanes, strconv.Itoa(len(loop.Legality.RuntimeChecks)),
 		csvText(plan.Target), strconv.Itoa(choice.VF), strconv.FormatBool(choice.Scalable), strconv.Itoa(choice.UF),
 		string(choice.Tail), strconv.Itoa(choice.RegisterBits), csvNumber(choice.Speedup),
 		strconv.FormatBool(best), strconv.FormatBool(best && plan.Hint), cost, cycles, csvText(bound),

@@ -32,6 +32,7 @@ const (
 	subheadingBlock
 	paragraphBlock
 	itemBlock
+	fieldBlock
 	codeBlock    // never cut, since it is meant to be copied
 	excerptBlock // code that is only read, and is cut to the page
 	tableBlock
@@ -43,6 +44,7 @@ type block struct {
 	kind  blockKind
 	style Style
 	text  string
+	label string // of a field
 	table *Table
 }
 
@@ -70,6 +72,11 @@ func (d *Document) Paragraph(style Style, format string, args ...any) {
 
 // Item adds one entry of a list.
 func (d *Document) Item(format string, args ...any) { d.add(itemBlock, Plain, format, args...) }
+
+// Field adds prose after a short label, such as "before". The texts of neighbouring fields line up.
+func (d *Document) Field(label, text string) {
+	d.blocks = append(d.blocks, block{kind: fieldBlock, label: label + ":", text: text})
+}
 
 // Code adds one line that is neither wrapped nor cut.
 func (d *Document) Code(format string, args ...any) { d.add(codeBlock, Plain, format, args...) }

@@ -86,16 +86,31 @@ func (d *Document) recipes(loop *vplan.Loop, candidate *vplan.Candidate, text so
 		}
 		table.Row(style, amount(recipe.Cost), string(recipe.Kind), line, brief(recipe.Text), strings.Join(recipe.Operations, ", "))
 	}
-	for _, recipe := range recipes {
-		if recipe.Note != "" {
-			d.Item("%s: %s", cut(brief(recipe.Text), pageWidth/2, false), recipe.Note)
-		}
-	}
+	d.recipeNotes(recipes)
 	for _, block := range cost.Blocks {
 		d.Item("conditional block %s costs %s in every lane, wanted or not, and %s under its condition",
 			block.Block, amount(block.Speculated), amount(block.Guarded))
 	}
 	d.costByLine(loop, recipes, text)
+}
+
+// recipeNotes gives each note once, after the instructions that it is about.
+func (d *Document) recipeNotes(recipes []costs.Recipe) {
+	var notes []string
+	about := map[string][]string{}
+	for _, recipe := range recipes {
+		if recipe.Note == "" {
+			continue
+		}
+		if about[recipe.Note] == nil {
+			notes = append(notes, recipe.Note)
+		}
+		name, _, _ := strings.Cut(brief(recipe.Text), " = ")
+		about[recipe.Note] = append(about[recipe.Note], cut(name, pageWidth/2, false))
+	}
+	for _, note := range notes {
+		d.Item("%s: %s", someOf(about[note], 4), note)
+	}
 }
 
 func (d *Document) costByLine(loop *vplan.Loop, recipes []costs.Recipe, text sources) {
@@ -169,7 +184,8 @@ func (d *Document) registers(candidate *vplan.Candidate) {
 	for _, limit := range use.Caps {
 		caps = append(caps, fmt.Sprintf("%s %d", limit.Kind, limit.UF))
 	}
-	d.Item("LLVM's rules give UF %d at this VF, decided by %s (limits: %s)", use.UF, use.Decided, strings.Join(caps, ", "))
+	d.Item("LLVM's rules give UF %d at this VF, decided by the %s limit", use.UF, use.Decided)
+	d.Item("all its limits: %s", strings.Join(caps, ", "))
 	if candidate.UF != use.UF && !candidate.Compiler {
 		d.Item("UF %d is what the cycle model prefers", candidate.UF)
 	}

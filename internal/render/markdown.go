@@ -13,6 +13,9 @@ func (d *Document) WriteMarkdown(w io.Writer) error {
 		if b.kind == excerptBlock {
 			b.kind = codeBlock
 		}
+		if b.kind == fieldBlock {
+			b.kind, b.text = itemBlock, b.label+" "+b.text
+		}
 		text := markdownBlock(b)
 		if text == "" {
 			continue

@@ -104,12 +104,11 @@ func answer(plan *vplan.Plan) string {
 	}
 }
 
-// verdict is the verdict with the refusal's code.
-func verdict(loop *vplan.Loop) string {
+func refusalCode(loop *vplan.Loop) string {
 	if refusal := loop.Legality.Refusal; refusal != nil {
-		return fmt.Sprintf("%s: %s", loop.Legality.Verdict, refusal.Code)
+		return string(refusal.Code)
 	}
-	return string(loop.Legality.Verdict)
+	return ""
 }
 
 // facts lists what legality found in a legal loop.
@@ -186,9 +185,12 @@ func boundName(candidate *vplan.Candidate) string {
 
 func marks(candidate *vplan.Candidate) string {
 	var words []string
-	if candidate.Best {
+	switch {
+	case candidate.Best:
 		words = append(words, "best")
-	} else if candidate.NearTie {
+	case candidate.Unreachable:
+		words = append(words, "n/a")
+	case candidate.NearTie:
 		words = append(words, "tie")
 	}
 	if candidate.Compiler {

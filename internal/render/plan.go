@@ -88,6 +88,7 @@ func (d *Document) loopInFull(loop *vplan.Loop, view View, text sources) {
 
 func (d *Document) pointTo(view View, command string, loop *vplan.Loop, why string) {
 	if view.Command != nil {
+		d.Gap()
 		d.Paragraph(Faint, "%s", why)
 		d.add(codeBlock, Faint, "%s", view.Command(command, loop))
 	}
@@ -110,7 +111,8 @@ func (d *Document) refusal(loop *vplan.Loop, text sources) {
 		d.Heading(Bad, "%s: %s", title(loop), loop.Legality.Verdict)
 	} else {
 		d.Heading(Bad, "%s: %s [%s]", title(loop), loop.Legality.Verdict, refusal.Code)
-		d.culprits(loop, "", text)
+		d.Paragraph(Plain, "%s", sentence(refusal.Message))
+		d.culprits(loop, text)
 	}
 	for p := range loop.Plans {
 		d.planWarnings(&loop.Plans[p])
@@ -119,21 +121,20 @@ func (d *Document) refusal(loop *vplan.Loop, text sources) {
 
 // Cause adds why a loop was refused, if it was: the sentence, the source lines and the instructions.
 func (d *Document) Cause(loop *vplan.Loop) {
-	if loop.Legality.Refusal != nil {
-		d.culprits(loop, "cause:  ", sources{})
+	if refusal := loop.Legality.Refusal; refusal != nil {
+		d.Field("cause", sentence(refusal.Message))
+		d.culprits(loop, sources{})
 	}
 }
 
-func (d *Document) culprits(loop *vplan.Loop, label string, text sources) {
-	refusal := loop.Legality.Refusal
-	d.Paragraph(Plain, "%s%s", label, sentence(refusal.Message))
+func (d *Document) culprits(loop *vplan.Loop, text sources) {
 	shown := ""
-	for _, instruction := range refusal.Instructions {
+	for _, instruction := range loop.Legality.Refusal.Instructions {
 		if where := Where(instruction.Source); where != shown {
 			d.sourceLine(loop, instruction.Source, text)
 			shown = where
 		}
-		d.excerpt(Faint, "%s", instruction.Text)
+		d.excerpt(Faint, "%s", brief(instruction.Text))
 	}
 }
 
@@ -171,7 +172,7 @@ func (d *Document) legalityEvidence(result *legality.Result) {
 
 func (d *Document) candidates(plan *vplan.Plan) {
 	table := d.Table(right("VF"), right("UF"), left("tail"), right("bits"), right("cost/lane"), right("mem"),
-		right("arith"), right("other"), right("vregs"), right("cyc/iter"), right("speedup"), flexible("bound by"), left(""))
+		right("arith"), right("other"), right("vregs"), right("cyc/it"), right("speedup"), flexible("bound by"), left(""))
 	widthsDiffer := slices.ContainsFunc(plan.Candidates, func(c vplan.Candidate) bool { return c.RegisterBits != plan.RegisterBits })
 	for i := range plan.Candidates {
 		c := &plan.Candidates[i]
@@ -184,10 +185,13 @@ func (d *Document) candidates(plan *vplan.Plan) {
 		}
 		table.Row(style, VF(c.Choice), strconv.Itoa(c.UF), tailOf(c.Choice), bits, fixed(c.Cost.PerLane), amount(c.Cost.Memory),
 			amount(c.Cost.Arithmetic), amount(c.Cost.Other), vectorRegisters(c), fixed(c.Cycles), times(c.Speedup),
-			boundName(c), marks(c))
+			strings.Replace(boundName(c), "latency of", "latency", 1), marks(c))
 	}
 	if slices.ContainsFunc(plan.Candidates, func(c vplan.Candidate) bool { return c.Scalable }) {
 		d.Paragraph(Faint, "4v is vscale × 4; vscale is taken as %d.", plan.VScale)
+	}
+	if slices.ContainsFunc(plan.Candidates, func(c vplan.Candidate) bool { return c.Unreachable }) {
+		d.Paragraph(Faint, "n/a: no safe hint makes LLVM produce it.")
 	}
 }
 
@@ -281,15 +285,14 @@ func (d *Document) summary(loops []vplan.Loop, view View) {
 		if len(files) > 1 {
 			d.Heading(Plain, "%s", loops[0].File)
 		}
-		table := d.Table(named("loop"), named("source"), left("target"), right("plan"), right("speedup"),
-			right("LLVM"), right("speedup"), flexible("note"))
+		table := d.Table(named("loop"), named("source"), left("target"), right("plan"), right("LLVM"), flexible("note"))
 		for i := range loops {
 			summaryRows(table, &loops[i], len(totals) > 1)
 		}
 	}
 	d.EndSection()
 	d.hazards(loops)
-	d.Paragraph(Faint, "A plan is VF×UF. --loop ID or --function NAME opens a loop, --verbose all of them.")
+	d.Paragraph(Faint, "A plan is VF×UF and its speedup over scalar. --loop ID opens a loop, and --verbose all of them.")
 	if i := slices.IndexFunc(loops, func(l vplan.Loop) bool { return !isLegal(&l) }); i >= 0 {
 		d.pointTo(view, "explain", &loops[i], "For why a loop is refused or slow, and what would help:")
 	}
@@ -313,25 +316,27 @@ func (d *Document) hazards(loops []vplan.Loop) {
 
 func summaryRows(table *Table, loop *vplan.Loop, nameTargets bool) {
 	if !isLegal(loop) {
-		table.Row(Faint, loop.ID, Where(loop.Source), "", "-", "", "", "", verdict(loop))
+		table.Row(Faint, loop.ID, Where(loop.Source), "", string(loop.Legality.Verdict), "", refusalCode(loop))
 		return
 	}
 	for p := range loop.Plans {
 		plan := &loop.Plans[p]
-		target := ""
+		target, compiler := "", "same"
 		if nameTargets {
 			target = plan.Target
 		}
-		table.Row(planStyle(plan), loop.ID, Where(loop.Source), target, Shape(plan.Choice), gain(plan.Choice),
-			Shape(plan.Compiler.Choice), gain(plan.Compiler.Choice), note(loop, plan))
+		if plan.Compiler.Choice != plan.Choice {
+			compiler = shapeAndGain(plan.Compiler.Choice)
+		}
+		table.Row(planStyle(plan), loop.ID, Where(loop.Source), target, shapeAndGain(plan.Choice), compiler, note(loop, plan))
 	}
 }
 
-func gain(choice vplan.Choice) string {
+func shapeAndGain(choice vplan.Choice) string {
 	if Shape(choice) == "scalar" {
-		return ""
+		return "scalar"
 	}
-	return times(choice.Speedup)
+	return fmt.Sprintf("%s %5s", Shape(choice), times(choice.Speedup))
 }
 
 func note(loop *vplan.Loop, plan *vplan.Plan) string {
@@ -344,7 +349,7 @@ func note(loop *vplan.Loop, plan *vplan.Plan) string {
 	}
 	if !isVector(plan.Choice) {
 		if len(parts) == 0 {
-			return "legal, no gain"
+			return "no gain"
 		}
 		return strings.Join(parts, ", ")
 	}

@@ -76,10 +76,10 @@ func TestOneLoopInFull(t *testing.T) {
 	assert.Equal(t, `dot#1 (blas.c:14) on haswell: VF 8 × UF 4, 8.0× scalar. LLVM picks 4 × 2 (2.0×).
   induction %i; reduction dot (fadd); no masks; no runtime checks
 
-  VF  UF  tail    cost/lane  mem  arith  other  vregs  cyc/iter  speedup  bound by
-   1   1               4.00    2      1      1   3/16      4.00     1.0×  dot
-   4   2  scalar       1.00    2      1      1   5/16      2.00     2.0×  dot       LLVM
-   8   4  scalar       0.50    2      1      1   9/16      0.50     8.0×  dot       best
+  VF  UF  tail    cost/lane  mem  arith  other  vregs  cyc/it  speedup  bound by
+   1   1               4.00    2      1      1   3/16    4.00     1.0×  dot
+   4   2  scalar       1.00    2      1      1   5/16    2.00     2.0×  dot       LLVM
+   8   4  scalar       0.50    2      1      1   9/16    0.50     8.0×  dot       best
 
   It hides the latency.
   To get it:

@@ -15,6 +15,7 @@ const (
 	pageWidth       = 100
 	sectionIndent   = "  "
 	columnGap       = "  "
+	labelWidth      = len("before: ")
 	narrowestShrunk = 12 // below this a cut name says nothing
 )
 
@@ -53,7 +54,10 @@ func (p *textPage) block(b block) error {
 		p.gap = true
 		p.wrapped(b.style, "", "", text, true)
 	case paragraphBlock:
-		p.wrapped(b.style, "", "  ", text, false)
+		p.wrapped(b.style, "", "", text, false)
+	case fieldBlock:
+		label := narrow.FillRight(b.label+" ", labelWidth)
+		p.wrapped(b.style, label, strings.Repeat(" ", len(label)), text, false)
 	case itemBlock:
 		p.wrapped(b.style, "- ", "  ", text, false)
 	case codeBlock:
