@@ -85,6 +85,7 @@ func TestReportsFollowTheSchema(t *testing.T) {
 		{"compare", sampleIR, "--loop", "sum", "--target", "neoverse-v2,haswell"},
 	} {
 		got := invoke(t, "define void @empty() {\n  ret void\n}\n", append(args, "--format", "json")...)
+		require.NotEmpty(t, got.stdout, got.stderr)
 		assert.NoError(t, validate(got.stdout), args)
 	}
 	assert.Error(t, validate(`{"schema": 1, "loops": [{"id": "f#1"}]}`))
