@@ -147,7 +147,7 @@ func (o Outcome) beats(other Outcome) bool {
 	switch {
 	case o.Verdict != legality.Legal || o.Compiler.Speedup*worthwhileGain < other.Compiler.Speedup:
 		return false
-	case isVector(o.Compiler) && (o.RuntimeChecks < other.RuntimeChecks || !isVector(other.Compiler) && o.Compiler.Speedup > 1):
+	case isVector(o.Compiler) && isVector(other.Compiler) && o.RuntimeChecks < other.RuntimeChecks:
 		return true
 	}
 	return o.Compiler.Speedup >= other.Compiler.Speedup*worthwhileGain || o.best() >= other.best()*worthwhileGain

@@ -155,8 +155,10 @@ func pointerName(v *ir.Value) string {
 		return symbol.Short(v.Name)
 	case ir.Load:
 		if holders := origins(v.Pointer(), map[*ir.Value]bool{}); len(holders) == 1 {
-			switch holder := holders[0]; holder.Op {
-			case ir.GlobalRef, ir.Param:
+			switch holder := holders[0]; {
+			case holder.Op == ir.GlobalRef && holder.Global.Type.IsPointer():
+				return pointerName(holder)
+			case holder.Op == ir.GlobalRef, holder.Op == ir.Param:
 				return "the pointer in " + pointerName(holder)
 			}
 		}

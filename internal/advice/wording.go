@@ -120,7 +120,7 @@ func (a *adviser) restrictChange(loop *ir.Loop, pairs, unresolved []conflict) Ch
 	default:
 		change.Code = a.restrictKeyword()
 		change.Action = fmt.Sprintf("Move the loop into a function that takes %s as parameters, since clang ignores %s on "+
-			"members and local variables. Put this after the * of each", list(all, "and"), change.Code)
+			"members, globals and local variables. Put this after the * of each", list(all, "and"), change.Code)
 	}
 	return change
 }
@@ -193,7 +193,7 @@ func inlinedArithmetic(loop *ir.Loop) string {
 	own := loop.Frames()
 	for _, use := range carriedFloatUses(loop) {
 		frames := use.Frames()
-		if use.Op != ir.Phi && len(frames) > 0 && len(own) > 0 && (len(frames) > len(own) || frames[0].Location.File != loop.Location().File) {
+		if use.Op != ir.Phi && len(frames) > 0 && len(own) > 0 && (len(frames) > len(own) || frames[0].File != loop.Location().File) {
 			return symbol.Short(frames[0].Function)
 		}
 	}

@@ -85,7 +85,7 @@ func (c *compilation) checkVectorizerIsOn(flags []string) {
 			request = flag
 		}
 	}
-	cause := ""
+	var cause string
 	switch {
 	case strings.HasPrefix(request, "-fno-"):
 		cause = request

@@ -18,6 +18,12 @@ func Full(symbol string) string { return readable(symbol) }
 func Short(symbol string) string { return readable(symbol, demangle.NoParams) }
 
 func readable(symbol string, options ...demangle.Option) (text string) {
+	// ThinLTO and -funique-internal-linkage-names add hashes that change from build to build.
+	for _, marker := range [...]string{".llvm.", ".__uniq."} {
+		if at := strings.Index(symbol, marker); at > 0 {
+			symbol = symbol[:at]
+		}
+	}
 	if rest, ok := strings.CutPrefix(symbol, "_Q"); ok {
 		if name := fortran(rest); name != "" {
 			return name

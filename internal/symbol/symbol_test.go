@@ -15,6 +15,8 @@ func TestNames(t *testing.T) {
 		"_QFPinner":                       {"inner", "inner"},
 		"_QQmain":                         {"main program", "main program"},
 		"_QQclX41":                        {"_QQclX41", "_QQclX41"},
+		"_ZL1fi.__uniq.12.llvm.34":        {"f(int)", "f"},
+		"f.llvm.34":                       {"f", "f"},
 		"_Quit":                           {"_Quit", "_Quit"},
 		"_Z":                              {"_Z", "_Z"},
 	} {
