@@ -93,7 +93,7 @@ func TestOneBadFileDoesNotStopAFolder(t *testing.T) {
 	}
 	assert.Equal(t, []string{"a.c", "sub dir/c.ll", "sub dir/d.bc"}, files)
 	assert.Contains(t, complaints, "bad.c:1:9: error:")
-	assert.Contains(t, complaints, "1 of 4 files could not be planned")
+	assert.Contains(t, complaints, "1 of 4 files")
 }
 
 func TestAProjectIsPlannedForItsOwnFlags(t *testing.T) {

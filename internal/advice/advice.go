@@ -114,7 +114,7 @@ func (s *search) advise(i int) Loop {
 	}
 	slices.SortStableFunc(paying, func(a, b changeSet) int {
 		x, y := trials[a].outcome, trials[b].outcome
-		return cmp.Or(cmp.Compare(y.Compiler.Speedup, x.Compiler.Speedup), cmp.Compare(y.best(), x.best()),
+		return cmp.Or(cmp.Compare(y.Compiler.Speedup, x.Compiler.Speedup),
 			cmp.Compare(x.RuntimeChecks, y.RuntimeChecks), cmp.Compare(bits.OnesCount8(uint8(a)), bits.OnesCount8(uint8(b))))
 	})
 	for _, set := range paying[:min(len(paying), maxSuggestions)] {
@@ -150,14 +150,7 @@ func (o Outcome) beats(other Outcome) bool {
 	case isVector(o.Compiler) && isVector(other.Compiler) && o.RuntimeChecks < other.RuntimeChecks:
 		return true
 	}
-	return o.Compiler.Speedup >= other.Compiler.Speedup*worthwhileGain || o.best() >= other.best()*worthwhileGain
-}
-
-func (o Outcome) best() float64 {
-	if o.Hinted != nil {
-		return o.Hinted.Speedup
-	}
-	return o.Compiler.Speedup
+	return o.Compiler.Speedup >= other.Compiler.Speedup*worthwhileGain
 }
 
 func isVector(choice vplan.Choice) bool { return choice.VF > 1 || choice.Scalable }
@@ -176,10 +169,6 @@ func outcomeOf(loop *vplan.Loop) Outcome {
 	}
 	if outcome.Compiler.Speedup <= 0 {
 		outcome.Compiler.Speedup = 1
-	}
-	if plan.Hint {
-		hinted := plan.Choice
-		outcome.Hinted = &hinted
 	}
 	return outcome
 }

@@ -121,7 +121,7 @@ func TestCallsThatInliningCannotCure(t *testing.T) {
 	assert.Contains(t, text, "The call to outside (k.c:5) cannot be inlined: its body is not in this file.")
 	assert.Contains(t, text, "Inlining it would not be enough, since a call to outside would remain.")
 	assert.Contains(t, text, "Once it is inlined, this is no longer an innermost loop.")
-	assert.Contains(t, text, "A change pays in 0 of 4 loops.")
+	assert.Contains(t, text, "A change helps 0 of 4 loops.")
 }
 
 func TestNoAdviceWhereNothingHelps(t *testing.T) {
@@ -148,13 +148,16 @@ func TestWordingForCXX(t *testing.T) {
 	report := adviseOnSource(t, "k.cpp", `#include <numeric>
 		#include <vector>
 		void add(std::vector<float> &y, const std::vector<float> &x) { for (std::size_t i = 0; i < y.size(); i++) y[i] += x[i]; }
-		double sum(const std::vector<double> &v) { return std::accumulate(v.begin(), v.end(), 0.0); }`)
-	require.Len(t, report.Loops, 2)
+		double sum(const std::vector<double> &v) { return std::accumulate(v.begin(), v.end(), 0.0); }
+		struct view { float *data; long size; };
+		void twice(view to, view from) { for (long i = 0; i < to.size; i++) to.data[i] = 2 * from.data[i]; }`)
+	require.Len(t, report.Loops, 3)
+	assert.Contains(t, bestChange(t, report.Loops[2]).Action, "takes the pointer in to and the pointer in from as parameters")
 	change := bestChange(t, report.Loops[0])
 	assert.Equal(t, "__restrict", change.Code)
 	assert.Empty(t, change.Names, "restrict on a reference to a vector says nothing of its elements")
 	assert.Contains(t, change.Action, "Move the loop into a function that takes the pointer in y and the pointer in x")
-	assert.Contains(t, bestChange(t, report.Loops[1]).Action, "accumulate")
+	assert.Contains(t, bestChange(t, report.Loops[1]).Action, "cannot reach into accumulate, so write the loop out")
 }
 
 func TestWordingForRust(t *testing.T) {
@@ -162,8 +165,14 @@ func TestWordingForRust(t *testing.T) {
 		#[inline(never)]
 		fn curve(x: f32) -> f32 { x * x + 1.0 }
 		pub fn a(v: &mut [f32]) { for x in v { *x = curve(*x) } }
-		pub fn b(v: &[f32]) -> f32 { v.iter().sum() }`)
-	require.Len(t, report.Loops, 2)
+		pub fn b(v: &[f32]) -> f32 { v.iter().sum() }
+		pub fn c(v: &[f32]) -> f32 {
+			let mut lanes = [0.0f32; 8];
+			for chunk in v.chunks_exact(8) { for i in 0..8 { lanes[i] += chunk[i] } }
+			lanes.iter().sum()
+		}`)
+	require.Len(t, report.Loops, 3)
+	assert.Empty(t, report.Loops[2].Suggestions, "it has followed the advice")
 	assert.Equal(t, "#[inline(always)]", bestChange(t, report.Loops[0]).Code)
 	assert.Contains(t, bestChange(t, report.Loops[1]).Action, "one partial result per lane")
 }

@@ -115,14 +115,38 @@ func restrictable(pairs []conflict) []*ir.Value {
 	for _, pair := range pairs {
 		switch {
 		case slices.Contains(params, pair.written), slices.Contains(params, pair.other):
-		case pair.written.Op == ir.Param:
+		case isPointerParameter(pair.written):
 			params = append(params, pair.written)
-		case pair.other.Op == ir.Param:
+		case isPointerParameter(pair.other):
 			params = append(params, pair.other)
 		}
 	}
 	slices.SortFunc(params, func(a, b *ir.Value) int { return int(a.ID - b.ID) })
 	return params
+}
+
+// isPointerParameter is false for a pointer inside a struct that is passed in registers, such as a
+// std::span, on which restrict cannot be written. Clang names those x.coerce, and omits noundef.
+func isPointerParameter(v *ir.Value) bool {
+	if v.Op != ir.Param || strings.Contains(v.Name, ".coerce") {
+		return false
+	}
+	return !isNumbered(v.Name) || v.Attrs.Has(ir.NoUndef) || !strings.HasPrefix(v.Func.Name, "_Z")
+}
+
+func isNumbered(name string) bool { return strings.Trim(name, "0123456789") == "" }
+
+// pointerNames names some pointers once each. Several from one struct become "the pointers in" it.
+func pointerNames(pointers []*ir.Value) []string {
+	var names []string
+	for i, pointer := range pointers {
+		name := pointerName(pointer)
+		if slices.ContainsFunc(pointers, func(other *ir.Value) bool { return other != pointers[i] && pointerName(other) == name }) {
+			name = strings.Replace(name, "the pointer ", "the pointers ", 1)
+		}
+		names = appendNew(names, name)
+	}
+	return names
 }
 
 // restricting puts noalias where the advice would have the user put restrict.
@@ -150,6 +174,9 @@ func restricting(v *variant) rewrite {
 func pointerName(v *ir.Value) string {
 	switch v.Op {
 	case ir.Param:
+		if !isPointerParameter(v) {
+			return "the pointer in " + parameterName(v)
+		}
 		return parameterName(v)
 	case ir.GlobalRef:
 		return symbol.Short(v.Name)
@@ -159,7 +186,7 @@ func pointerName(v *ir.Value) string {
 			case holder.Op == ir.GlobalRef && holder.Global.Type.IsPointer():
 				return pointerName(holder)
 			case holder.Op == ir.GlobalRef, holder.Op == ir.Param:
-				return "the pointer in " + pointerName(holder)
+				return "the pointer in " + strings.TrimPrefix(pointerName(holder), "the pointer in ")
 			}
 		}
 	}
@@ -172,7 +199,7 @@ func pointerName(v *ir.Value) string {
 func parameterName(param *ir.Value) string {
 	// Compilers add suffixes, such as .0 and .coerce, to the parts of a split argument.
 	name, _, _ := strings.Cut(param.Name, ".")
-	if strings.Trim(name, "0123456789") != "" {
+	if !isNumbered(name) {
 		return name
 	}
 	// Full debug information names the parameters; they match the IR's where none was split or dropped.

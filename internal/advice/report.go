@@ -37,8 +37,6 @@ type Outcome struct {
 	RuntimeChecks int              `json:"runtime_checks"`
 	Ordered       bool             `json:"ordered,omitempty"` // it has a reduction in strict order
 	Compiler      vplan.Choice     `json:"compiler"`
-	// Hinted is the better plan that a hint would get, if there is one.
-	Hinted *vplan.Choice `json:"hinted,omitempty"`
 }
 
 // A Suggestion is a set of changes, each of which adds to the gain.

@@ -155,7 +155,36 @@ func openings(loop *ir.Loop) changeSet {
 			}
 		}
 	}
+	if keepsPartialResults(loop) {
+		set &^= reassociate
+	}
 	return set
+}
+
+// minPartialResults fills the narrowest vector register with floats.
+const minPartialResults = 4
+
+// keepsPartialResults recognises a sum that is already split by hand, with a lane's worth of
+// accumulators that are only added to each other afterwards. The SLP vectorizer widens those.
+func keepsPartialResults(loop *ir.Loop) bool {
+	if loop == nil {
+		return false
+	}
+	combined := 0
+	for _, phi := range loop.Header.Phis() {
+		if last := phi.Incoming(loop.Latches[0]); phi.Type.IsFloat() && isCombinedAfter(loop, last) {
+			combined++
+		}
+	}
+	return combined >= minPartialResults
+}
+
+// isCombinedAfter follows a value through the phi where the loop's exit meets the path around it.
+func isCombinedAfter(loop *ir.Loop, v *ir.Value) bool {
+	adds := func(user *ir.Value) bool { return user.Op == ir.FAdd && loop.Invariant(user) }
+	return slices.ContainsFunc(v.Users, func(user *ir.Value) bool {
+		return adds(user) || user.Op == ir.Phi && loop.Invariant(user) && slices.ContainsFunc(user.Users, adds)
+	})
 }
 
 // mathFunctions are those of libm that may set errno or that a vector library may have, for double.

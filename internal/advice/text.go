@@ -71,9 +71,9 @@ func summary(report *Report, helped int) string {
 			vectorized++
 		}
 	}
-	text := fmt.Sprintf("A change pays in %d of %s.", helped, render.Count(len(report.Loops), "loop"))
+	text := fmt.Sprintf("A change helps %d of %s.", helped, render.Count(len(report.Loops), "loop"))
 	if rest := len(report.Loops) - helped; rest > 0 {
-		text += fmt.Sprintf(" Of the rest, LLVM vectorizes %d and leaves %d scalar; vplan explain says why.", vectorized, rest-vectorized)
+		text += fmt.Sprintf(" Of the rest, LLVM vectorizes %d and leaves %d scalar.", vectorized, rest-vectorized)
 	}
 	return text
 }
@@ -92,7 +92,7 @@ func appendLoop(d *render.Document, loop *Loop) {
 		if i > 0 {
 			lead = "Or with"
 		}
-		d.Paragraph(render.Good, "%s %s: %s", lead, suggestion.kinds(), suggestion.payoff(loop.Now))
+		d.Paragraph(render.Good, "%s %s: %s", lead, suggestion.kinds(), suggestion.payoff())
 		for _, change := range suggestion.Changes {
 			if slices.ContainsFunc(explained, func(c Change) bool { return c.Action == change.Action && c.Code == change.Code }) {
 				continue
@@ -140,24 +140,16 @@ func (s Suggestion) kinds() string {
 	return strings.Join(names, " + ")
 }
 
-func (s Suggestion) payoff(now Outcome) string {
-	after := s.After
-	text := "LLVM leaves it scalar."
-	if render.Shape(after.Compiler) != "scalar" {
-		checks := "no runtime checks"
-		if after.RuntimeChecks > 0 {
-			checks = render.Count(after.RuntimeChecks, "runtime check")
-		}
-		speed := times(s.Gain) + " as fast"
-		if s.Gain < worthwhileGain {
-			speed = "about as fast"
-		}
-		text = fmt.Sprintf("%s; LLVM picks %s, with %s.", speed, shape(after.Compiler), checks)
+func (s Suggestion) payoff() string {
+	speed := times(s.Gain) + " as fast"
+	if s.Gain < worthwhileGain {
+		speed = "about as fast"
 	}
-	if after.Hinted != nil && after.Hinted.Speedup >= after.Compiler.Speedup*worthwhileGain {
-		text += fmt.Sprintf(" A hint for %s then makes it %s.", shape(*after.Hinted), times(after.Hinted.Speedup/now.Compiler.Speedup))
+	checks := "no runtime checks"
+	if s.After.RuntimeChecks > 0 {
+		checks = render.Count(s.After.RuntimeChecks, "runtime check")
 	}
-	return text
+	return fmt.Sprintf("%s; LLVM picks %s, with %s.", speed, shape(s.After.Compiler), checks)
 }
 
 func (c Call) view() string {

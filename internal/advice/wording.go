@@ -10,6 +10,7 @@ import (
 	"github.com/vplan/vplan/internal/language"
 	"github.com/vplan/vplan/internal/symbol"
 	"github.com/vplan/vplan/legality"
+	"github.com/vplan/vplan/vplan"
 )
 
 // describe says how to make a set of changes in the module's language.
@@ -38,7 +39,7 @@ func (s *search) describe(i int, set changeSet) []Change {
 		changes = append(changes, s.restrictChange(loop, pairs, unresolved))
 	}
 	if set&reassociate != 0 {
-		changes = append(changes, s.reassociateChange(hoisted))
+		changes = append(changes, s.reassociateChange(hoisted, s.trials[i][set].outcome.Compiler))
 	}
 	switch {
 	case set&linkLibrary != 0:
@@ -81,25 +82,21 @@ func (a *adviser) inlineChange(loop *ir.Loop) Change {
 }
 
 func (a *adviser) restrictChange(loop *ir.Loop, pairs, unresolved []conflict) Change {
-	var written, others, all []string
+	var written, involved []*ir.Value
 	for _, pair := range pairs {
-		written = appendNew(written, pointerName(pair.written))
+		written = appendNew(written, pair.written)
+		involved = appendNew(appendNew(involved, pair.written), pair.other)
 	}
-	for _, pair := range pairs {
-		if name := pointerName(pair.other); !slices.Contains(written, name) {
-			others = appendNew(others, name)
-		}
+	all := pointerNames(involved)
+	promise := fmt.Sprintf("%s never lead to the same memory where the loop writes", list(all, "and"))
+	if others := pointerNames(involved[1:]); len(written) == 1 && !slices.Contains(others, pointerName(written[0])) {
+		promise = fmt.Sprintf("no memory written through %s is also reached through %s", pointerName(written[0]), list(others, "or"))
 	}
-	if all = slices.Concat(written, others); len(written) > 1 || len(others) == 0 {
-		others = append([]string{"another of them"}, others...)
-	}
-	change := Change{
-		Kind: Restrict,
-		Meaning: fmt.Sprintf("You promise that no memory written through %s is also reached through %s. "+
-			"If it is, the behaviour is undefined.", list(written, "or"), list(others, "or")),
-	}
+	change := Change{Kind: Restrict, Meaning: "You promise that " + promise + ". Otherwise the behaviour is undefined."}
 	function := calleeName(loop.Func())
-	onParameters := !slices.ContainsFunc(unresolved, func(c conflict) bool { return c.written.Op != ir.Param && c.other.Op != ir.Param })
+	onParameters := !slices.ContainsFunc(unresolved, func(c conflict) bool {
+		return !isPointerParameter(c.written) && !isPointerParameter(c.other)
+	})
 	switch {
 	case a.language == language.Rust:
 		change.Action = fmt.Sprintf("Move the loop into a function that takes %s as slices (&mut [T] and &[T])", list(all, "and"))
@@ -110,10 +107,11 @@ func (a *adviser) restrictChange(loop *ir.Loop, pairs, unresolved []conflict) Ch
 			change.Names = appendNew(change.Names, parameterName(param))
 		}
 		change.Code = a.restrictKeyword()
-		change.Action = fmt.Sprintf("In the parameters of %s, put this after the * of %s", function, list(change.Names, "and"))
+		declarator := "*"
 		if a.language == language.CXX {
-			change.Action = fmt.Sprintf("In the parameters of %s, put this after the * or & of %s", function, list(change.Names, "and"))
+			declarator = "* or &"
 		}
+		change.Action = fmt.Sprintf("In the parameters of %s, put this after the %s of %s", function, declarator, list(change.Names, "and"))
 		if slices.Contains(change.Names, "this") {
 			change.Action += " (for this, after the parameter list)"
 		}
@@ -132,7 +130,7 @@ func (a *adviser) restrictKeyword() string {
 	return "restrict"
 }
 
-func (a *adviser) reassociateChange(loop *ir.Loop) Change {
+func (a *adviser) reassociateChange(loop *ir.Loop, after vplan.Choice) Change {
 	change := Change{
 		Kind: Reassociate,
 		Meaning: "Floating-point operations may run in another order, so results change in the last digits, " +
@@ -144,12 +142,12 @@ func (a *adviser) reassociateChange(loop *ir.Loop) Change {
 			"With a flag, that holds for the whole file. " + change.Meaning
 	}
 	switch {
-	case a.language == language.Rust && compares:
-		change.Action = "Keep one running result per lane, as with chunks_exact(8) and an array of 8, and combine them after the loop"
-		change.Meaning = "Which NaN, or which of +0 and -0, is returned may change."
 	case a.language == language.Rust:
-		change.Action = "Keep one partial result per lane, as with chunks_exact(8) and an array of 8, and combine them after " +
-			"the loop; or, where your Rust has them, use algebraic_add and algebraic_mul"
+		change.Action = fmt.Sprintf("Keep one partial result per lane, with chunks_exact(%d) and an array of %[1]d, and combine "+
+			"them after the loop. LLVM then vectorizes across the array, though vplan shows the loop as scalar", after.VF*after.UF)
+		if compares {
+			change.Meaning = "Which NaN, or which of +0 and -0, is returned may change."
+		}
 	case a.language == language.Fortran && compares:
 		change.Action, change.Code = "Compile with this flag", "-ffast-math"
 	case a.language == language.Fortran:
@@ -159,9 +157,10 @@ func (a *adviser) reassociateChange(loop *ir.Loop) Change {
 		change.Action, change.Code = "Compile with these flags", "-ffinite-math-only -fno-signed-zeros -fassociative-math"
 	default:
 		change.Action, change.Code = "Put this first inside the braces of the loop's body", "#pragma clang fp reassociate(on)"
-		if where := inlinedArithmetic(loop); where != "" {
-			change.Action = fmt.Sprintf("The arithmetic is in %s. Put this first in that function's body, or write the "+
-				"loop out and put it first inside its braces", where)
+		if where, inLibrary := inlinedArithmetic(loop); inLibrary {
+			change.Action = fmt.Sprintf("A pragma cannot reach into %s, so write the loop out, and put this first inside its braces", where)
+		} else if where != "" {
+			change.Action = fmt.Sprintf("Put this first in the body of %s, which holds the arithmetic", where)
 		}
 	}
 	return change
@@ -189,15 +188,20 @@ func comparesCarriedFloat(loop *ir.Loop) bool {
 
 // inlinedArithmetic names the function that holds a sum's addition, if the loop's own does not: a
 // pragma reaches only the text below it.
-func inlinedArithmetic(loop *ir.Loop) string {
+func inlinedArithmetic(loop *ir.Loop) (function string, inLibrary bool) {
 	own := loop.Frames()
 	for _, use := range carriedFloatUses(loop) {
 		frames := use.Frames()
-		if use.Op != ir.Phi && len(frames) > 0 && len(own) > 0 && (len(frames) > len(own) || frames[0].File != loop.Location().File) {
-			return symbol.Short(frames[0].Function)
+		if use.Op == ir.Phi || len(frames) == 0 || len(own) == 0 {
+			continue
+		}
+		// An instruction's Location is its innermost frame in the user's code.
+		if inLibrary = frames[0].Location != use.Location(); inLibrary || len(frames) > len(own) {
+			function, _, _ = strings.Cut(symbol.Short(frames[0].Function), "<")
+			return function, inLibrary
 		}
 	}
-	return ""
+	return "", false
 }
 
 func mathFunctionsIn(loop *ir.Loop, keep func(*ir.Value) bool) []string {
@@ -234,11 +238,11 @@ func (s *search) libraryChange(loop *ir.Loop) Change {
 	return change
 }
 
-func appendNew(names []string, name string) []string {
-	if slices.Contains(names, name) {
-		return names
+func appendNew[T comparable](items []T, item T) []T {
+	if slices.Contains(items, item) {
+		return items
 	}
-	return append(names, name)
+	return append(items, item)
 }
 
 // list spells "a", "a and b" or "a, b and c".
