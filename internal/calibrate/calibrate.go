@@ -40,6 +40,8 @@ const (
 	paddedCycles   = 6
 	// fillersPerCycle is above any core's issue width, so that fillers outlast the operation itself.
 	fillersPerCycle = 10
+	// microcodedFillers outlast a masked store or a gather that takes far longer than its model says.
+	microcodedFillers = 100
 )
 
 // Progress hears how far a stage has come. It is called from one goroutine at a time.
@@ -181,7 +183,10 @@ func (p *Probes) addLoops(c *cell) {
 	kind := c.op.Opcode.Kind()
 	oftenMicrocoded := kind == targets.KindMaskedStore || kind == targets.KindGather || kind == targets.KindScatter
 	if oftenMicrocoded || price.MicroOps >= paddedMicroOps && pressure(price) <= paddedCycles {
-		fillers := int(math.Ceil(fillersPerCycle * min(pressure(price), paddedCycles)))
+		fillers := int(math.Ceil(fillersPerCycle * pressure(price)))
+		if oftenMicrocoded {
+			fillers = microcodedFillers
+		}
 		layouts[padded] = layout{copies: max(4*stepMicroOps/(fillers+int(price.MicroOps)+1), 2), fillers: fillers}
 	}
 	for how := range formCount {

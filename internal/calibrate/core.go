@@ -5,6 +5,8 @@ import (
 	_ "embed" // for the probes' source
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/vplan/vplan/internal/timing"
 	"github.com/vplan/vplan/targets"
@@ -40,19 +42,19 @@ const (
 	wideClockProbe // only where there are wide vectors
 )
 
-func buildCoreProbes(ctx context.Context, bench *timing.Bench, base *targets.Target) ([]timing.Build, error) {
-	vectorBits, wide := 64, false
-	for _, view := range base.Views() {
-		wide = wide || fixedRegisterBits(view) >= wideBits
-	}
-	vectorBits = max(vectorBits, fixedRegisterBits(base.Views()[0]))
+// accessBytes is the size of the vectors that cross cache lines.
+func accessBytes(base *targets.Target) int { return max(fixedRegisterBits(base.Views()[0]), 64) / 8 }
+
+func coreFlags(base *targets.Target) []string {
 	instruction, register := filler(base.Arch)
-	if base.Arch == targets.X86 {
-		instruction = "xorl %%r11d, %%r11d" // C's assembly doubles the sign
+	return []string{
+		fmt.Sprint("-DSTEPS=", steps), fmt.Sprint("-DBRANCHES=", branches), fmt.Sprint("-DVECTOR_BYTES=", accessBytes(base)),
+		fmt.Sprintf("-DFILLER=%q", strings.ReplaceAll(instruction, "%", "%%")), fmt.Sprintf("-DFILLER_REGISTER=%q", register),
 	}
-	object, err := bench.CompileText(ctx, ".c", coreSource, timing.CPUFlag(base.CPU),
-		fmt.Sprint("-DSTEPS=", steps), fmt.Sprint("-DBRANCHES=", branches), fmt.Sprint("-DVECTOR_BYTES=", vectorBits/8),
-		fmt.Sprintf("-DFILLER=%q", instruction), fmt.Sprintf("-DFILLER_REGISTER=%q", register))
+}
+
+func buildCoreProbes(ctx context.Context, bench *timing.Bench, base *targets.Target) ([]timing.Build, error) {
+	object, err := bench.CompileText(ctx, ".c", coreSource, append(coreFlags(base), timing.CPUFlag(base.CPU))...)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +63,7 @@ func buildCoreProbes(ctx context.Context, bench *timing.Bench, base *targets.Tar
 		return timing.Build{Library: library, Name: name, Parameters: parameters}
 	}
 	// Off by one element, as a stencil's accesses are.
-	crossing := int64(base.Core.CacheLineBytes - vectorBits/8 + 4)
+	crossing := int64(base.Core.CacheLineBytes - accessBytes(base) + 4)
 	builds := []timing.Build{
 		clockProbe: named("clock"), fillerProbe: named("filler"), mixProbe: named("mix"),
 		chaseProbe: named("chase"), forwardProbe: named("forward"),
@@ -69,7 +71,7 @@ func buildCoreProbes(ctx context.Context, bench *timing.Bench, base *targets.Tar
 		alignedStoreProbe: named("store", 0), crossingStoreProbe: named("store", crossing),
 		regularBranchProbe: named("branch", 0), randomBranchProbe: named("branch", 1),
 	}
-	if wide {
+	if slices.ContainsFunc(base.Views(), func(view *targets.View) bool { return fixedRegisterBits(view) >= wideBits }) {
 		builds = append(builds, named("wide_clock"))
 	}
 	return builds, err

@@ -196,7 +196,7 @@ func (m *Measurement) plan(ctx context.Context, module *ir.Module, entry *vplan.
 func Leading(plan *vplan.Plan, loop *ir.Loop, verdict *legality.Result, count int) []vplan.Candidate {
 	leading := slices.DeleteFunc(slices.Clone(plan.Candidates), func(c vplan.Candidate) bool {
 		hint := hints.For(plan, c.Choice)
-		return c.Compiler || hint == hints.Scalar || hint.Check(loop, verdict) != nil
+		return c.Compiler || c.Unreachable || hint == hints.Scalar || hint.Check(loop, verdict) != nil
 	})
 	slices.SortStableFunc(leading, func(a, b vplan.Candidate) int {
 		return cmp.Or(cmp.Compare(number(b.Best), number(a.Best)), cmp.Compare(b.Speedup, a.Speedup))
