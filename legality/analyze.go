@@ -61,10 +61,11 @@ type function struct {
 type judge struct {
 	*function
 	*facts.Loop
-	scev    *scev.Analysis // nil when the loop's shape or size rules it out
-	count   scev.Count
-	refusal *Refusal
-	argUses []argUse
+	scev        *scev.Analysis // nil when the loop's shape or size rules it out
+	count       scev.Count
+	leavesEarly bool
+	refusal     *Refusal
+	argUses     []argUse
 	// pinned holds the accesses that an interleave group may not move freely.
 	pinned map[*facts.Access]pin
 }

@@ -39,6 +39,7 @@ func (j *judge) countIterations() {
 			j.Features |= facts.ExitingSwitch
 		}
 	}
+	j.leavesEarly = j.EarlyExit() != nil
 	switch {
 	case len(j.Exits) == 0:
 		j.refuse(UnknownTripCount, "it has no exit", j.Latch.Terminator())
@@ -71,7 +72,7 @@ func (j *judge) recordTrip() {
 	if j.count.Max < math.MaxInt32-2 || bounds.UMin == j.count.Max && j.count.Max < math.MaxInt64 {
 		j.Trip.Max = int64(j.count.Max) + 1
 	}
-	if j.EarlyExit() != nil {
+	if j.leavesEarly {
 		return
 	}
 	if bounds.UMin == j.count.Max && j.Trip.Max > 0 {

@@ -76,7 +76,7 @@ func (j *judge) formGroups() {
 			c = access.Address.Const
 		}
 		if factor < 2 || factor > maxFactor || access.Padded || c <= -maxOffset || c >= maxOffset ||
-			access.Type.IsPointer() && j.layout.NonIntegral(access.Type.AddrSpace) || j.EarlyExit() != nil {
+			access.Type.IsPointer() && j.layout.NonIntegral(access.Type.AddrSpace) || j.leavesEarly {
 			continue
 		}
 		offset := floorDiv(c, access.Size)
@@ -140,7 +140,7 @@ func (j *judge) finishGroup(formed *forming) {
 		g.NeedsScalarEpilogue = g.Members[factor-1] == nil
 	}
 	// The gap is readable only if a later iteration is sure to read beyond it.
-	if g.NeedsScalarEpilogue && (g.Reverse || !j.lastIterationRuns(g.Insert) && !g.Masked) {
+	if g.NeedsScalarEpilogue && (g.Reverse || !j.lastIterationRuns(g.Insert)) {
 		return
 	}
 	for _, member := range formed.members {

@@ -12,7 +12,7 @@ import (
 // findGuarded decides which instructions of conditional blocks may run in every lane.
 func (j *judge) findGuarded() {
 	var touched map[*scev.Expr]int64 // bytes that every iteration accesses, by address
-	if len(j.Conditional) > 0 && j.scev != nil && j.EarlyExit() == nil {
+	if len(j.Conditional) > 0 && j.scev != nil && !j.leavesEarly {
 		touched = map[*scev.Expr]int64{}
 		for _, access := range j.Accesses {
 			if !access.Conditional {
@@ -118,7 +118,7 @@ func (j *judge) computesExactly(pointer *ir.Value) bool {
 		switch e := j.scev.Of(v); {
 		case e.Kind == scev.Opaque && e.Value == v:
 			// Whatever is known of it may rest on flags, or on a load that is masked off.
-			if j.IsConditional(v.Block) || j.EarlyExit() != nil && v.Op != ir.Load {
+			if j.IsConditional(v.Block) || j.leavesEarly && v.Op != ir.Load {
 				return false
 			}
 			continue

@@ -55,7 +55,7 @@ type Group struct {
 	Insert  *Access // the first load or the last store
 	Align   int64
 	// NeedsScalarEpilogue: loads with a gap at the end would read past the last element, unless the
-	// last iteration runs in the scalar loop or the gaps are masked. Stores always mask their gaps.
+	// last iteration runs in the scalar loop or the gaps are masked. Stores, and masked groups, always mask their gaps.
 	NeedsScalarEpilogue bool
 }
 

@@ -113,6 +113,9 @@ func keepsOrder(loop *facts.Loop) bool {
 
 func accessObjection(loop *facts.Loop) string {
 	for _, access := range loop.Accesses {
+		if loop.Features.Has(facts.EarlyExit) && (access.Pattern == facts.Irregular || access.Pattern == facts.Strided) {
+			return "it takes an early exit only over loads that are consecutive or invariant"
+		}
 		// LLVM asks whether two lanes can be accessed non-temporally, which takes their alignment.
 		if access.Align < 2*access.Size && access.Inst.Metadata(ir.MDNonTemporal) != nil && !isAArch64(loop) {
 			return "a non-temporal access is not aligned for a vector"

@@ -6,92 +6,10 @@ import (
 	"slices"
 
 	"github.com/vplan/vplan/internal/bits"
-	"github.com/vplan/vplan/internal/ir"
 )
 
 // maxDistributed bounds the terms that a product of sums is multiplied out to.
 const maxDistributed = 12
-
-// intern returns the one expression that equals e. It copies e's slices if it keeps them.
-func (a *Analysis) intern(e Expr) *Expr {
-	const prime = 0x9e3779b97f4a7c15
-	hash := (uint64(e.Kind)<<32+uint64(e.Bits))*prime + uint64(e.Const)
-	if e.Value != nil {
-		hash = hash*prime + a.identity(e.Value)
-	}
-	for i, op := range e.Ops {
-		hash = mathbits.RotateLeft64(hash, 23)*prime + uint64(op.id)
-		if e.Kind == Sum {
-			hash = hash*prime + uint64(e.Coefs[i])
-		}
-	}
-	first := a.interned[hash]
-	for old := first; old != nil; old = old.next {
-		if old.Kind == e.Kind && old.Bits == e.Bits && old.Const == e.Const && sameValue(old.Value, e.Value) &&
-			slices.Equal(old.Ops, e.Ops) && slices.Equal(old.Coefs, e.Coefs) {
-			return old
-		}
-	}
-	if len(a.spare) == 0 {
-		a.spare = make([]Expr, 16)
-	}
-	fresh := &a.spare[0]
-	a.spare = a.spare[1:]
-	a.created++
-	*fresh = Expr{Kind: e.Kind, Bits: e.Bits, Const: e.Const, Value: e.Value, id: a.created, size: 1, next: first}
-	fresh.Ops, fresh.Coefs = append([]*Expr(nil), e.Ops...), append([]int64(nil), e.Coefs...)
-	fresh.unknown = e.Kind == Opaque && !a.loop.Invariant(e.Value) && len(e.Coefs) == 0
-	fresh.Varies = fresh.unknown || e.Kind == Iteration
-	for _, op := range e.Ops {
-		fresh.Varies = fresh.Varies || op.Varies
-		fresh.unknown = fresh.unknown || op.unknown
-		fresh.size = min(fresh.size+op.size, math.MaxInt32/2)
-	}
-	a.interned[hash] = fresh
-	return fresh
-}
-
-// sameValue never equates two undefs, each of which may be anything.
-func sameValue(x, y *ir.Value) bool {
-	return x == y || x != nil && y != nil && x.Global != nil && x.Global == y.Global
-}
-
-func (a *Analysis) identity(v *ir.Value) uint64 {
-	if v.ID >= 0 {
-		return uint64(v.ID)
-	}
-	key := nameless{global: v.Global}
-	if v.Global == nil {
-		key.value = v
-	}
-	id, ok := a.nameless[key]
-	if !ok {
-		id = 1<<32 + uint64(len(a.nameless))
-		a.nameless[key] = id
-	}
-	return id
-}
-
-// nameless identifies a value that has no id.
-type nameless struct {
-	global *ir.Global
-	value  *ir.Value
-}
-
-// Const returns a constant of a width.
-func (a *Analysis) Const(c int64, width int) *Expr {
-	return a.intern(Expr{Kind: Constant, Bits: width, Const: wrap(c, width)})
-}
-
-func (a *Analysis) iteration(width int) *Expr { return a.intern(Expr{Kind: Iteration, Bits: width}) }
-
-func (a *Analysis) opaque(v *ir.Value) *Expr {
-	return a.intern(Expr{Kind: Opaque, Bits: a.width(v.Type), Value: v})
-}
-
-func (a *Analysis) node(kind Kind, width int, ops ...*Expr) *Expr {
-	return a.intern(Expr{Kind: kind, Bits: width, Ops: ops})
-}
 
 // MulAdd returns x × y + z and whether that fits in an int64.
 func MulAdd(x, y, z int64) (int64, bool) {
@@ -134,9 +52,7 @@ func (e *Expr) term(i int) (int64, *Expr) {
 
 // combine returns cx × x + cy × y + c. y may be nil.
 func (a *Analysis) combine(cx int64, x *Expr, cy int64, y *Expr, c int64) *Expr {
-	var opSpace [8]*Expr
-	var coefSpace [8]int64
-	ops, coefs, width := opSpace[:0], coefSpace[:0], x.Bits
+	ops, coefs, width := a.scratchOps[:0], a.scratchCoefs[:0], x.Bits
 	nx, ny := x.terms(), 0
 	c = a.mulAdd(cx, x.Const, c, width)
 	if y != nil {
@@ -164,13 +80,8 @@ func (a *Analysis) combine(cx int64, x *Expr, cy int64, y *Expr, c int64) *Expr 
 			ops, coefs = append(ops, op), append(coefs, coef)
 		}
 	}
-	switch {
-	case len(ops) == 0:
-		return a.Const(c, width)
-	case len(ops) == 1 && c == 0 && coefs[0] == wrap(1, width):
-		return ops[0]
-	}
-	return a.intern(Expr{Kind: Sum, Bits: width, Const: c, Ops: ops, Coefs: coefs})
+	a.scratchOps, a.scratchCoefs = ops, coefs
+	return a.sum(c, ops, coefs, width)
 }
 
 // Add returns x + y. The operands of this and the other operations have one width.
@@ -188,7 +99,12 @@ func (a *Analysis) Offset(x *Expr, c int64) *Expr {
 }
 
 // Scale returns c × x.
-func (a *Analysis) Scale(x *Expr, c int64) *Expr { return a.combine(c, x, 0, nil, 0) }
+func (a *Analysis) Scale(x *Expr, c int64) *Expr {
+	if c == 1 {
+		return x
+	}
+	return a.combine(c, x, 0, nil, 0)
+}
 
 func (a *Analysis) not(x *Expr) *Expr { return a.combine(-1, x, 0, nil, -1) }
 
@@ -197,7 +113,7 @@ func (a *Analysis) WithoutConst(e *Expr) *Expr {
 	if e.Const == 0 {
 		return e
 	}
-	return a.Sub(e, a.Const(e.Const, e.Bits))
+	return a.sum(0, e.Ops, e.Coefs, e.Bits)
 }
 
 // Mul returns x × y.
@@ -352,12 +268,20 @@ func (a *Analysis) substitute(e *Expr, scale, offset int64) *Expr {
 
 // Affine splits e into start + k × step, both invariant. They are nil if e has no such form.
 func (a *Analysis) Affine(e *Expr) (start, step *Expr) {
-	if !e.split {
-		e.split = true
-		if degree(e) <= 1 {
-			e.start = a.substitute(e, 0, 0)
-			e.step = a.Sub(a.substitute(e, 0, 1), e.start)
-		}
+	if e.split {
+		return e.start, e.step
+	}
+	e.split = true
+	varying := slices.IndexFunc(e.Ops, func(op *Expr) bool { return op.Varies })
+	switch {
+	case !e.Varies:
+		e.start, e.step = e, a.Const(0, e.Bits)
+	case e.unknown || degree(e) > 1:
+	case e.Kind == Sum && e.Ops[varying].Kind == Iteration && !slices.ContainsFunc(e.Ops[varying+1:], func(op *Expr) bool { return op.Varies }):
+		e.start, e.step = a.combine(1, e, -e.Coefs[varying], e.Ops[varying], 0), a.Const(e.Coefs[varying], e.Bits)
+	default:
+		e.start = a.substitute(e, 0, 0)
+		e.step = a.Sub(a.substitute(e, 0, 1), e.start)
 	}
 	return e.start, e.step
 }
@@ -385,6 +309,9 @@ func degree(e *Expr) int {
 
 // line returns start + k × step.
 func (a *Analysis) line(start, step *Expr) *Expr {
+	if step.Kind == Constant {
+		return a.combine(1, start, step.Const, a.iteration(step.Bits), 0)
+	}
 	return a.Add(start, a.Mul(step, a.iteration(step.Bits)))
 }
 

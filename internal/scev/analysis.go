@@ -20,7 +20,17 @@ type Function struct {
 	bits   *bits.Analysis
 	layout *ir.Layout
 	values []described // by ir.Value.ID
-	stamp  int32       // marks the entries of values that are current
+	// Entries of values are current from stamp on, or from entryStamp on if they are outside the loop.
+	stamp, entryStamp int32
+	storage
+	nameless map[nameless]uint64
+
+	// These belong to the current loop.
+	extensions map[extension]*Expr
+	phis       map[*ir.Value]*Expr // header phis that are described
+	casted     map[*ir.Value]castedInduction
+	guarded    map[*Expr]span // by the expression without its constant
+	assumed    map[NoWrap]bool
 }
 
 type described struct {
@@ -30,7 +40,7 @@ type described struct {
 
 // NewFunction prepares to analyse the loops of fn.
 func NewFunction(fn *ir.Function, known *bits.Analysis) *Function {
-	return &Function{bits: known, layout: fn.Module.Layout, values: make([]described, fn.NumValues)}
+	return &Function{bits: known, layout: fn.Module.Layout, values: make([]described, fn.NumValues), nameless: map[nameless]uint64{}}
 }
 
 // An Analysis describes the values of one loop.
@@ -49,46 +59,51 @@ type Analysis struct {
 	latch *ir.Block
 	ones  []*ir.Value // taken to equal 1
 
-	interned   map[uint64]*Expr
-	nameless   map[nameless]uint64
-	spare      []Expr
-	created    int32
-	extensions map[extension]*Expr
-	phis       map[*ir.Value]*Expr // header phis that are described
-	casted     map[*ir.Value]castedInduction
-	depth      int
+	depth int
 
-	guarded   map[*Expr]span // by the expression without its constant
 	orderings []ordering
 	comparing bool  // inside guardedLE
 	epoch     int32 // marks the spans that are current
 
-	assumed      map[NoWrap]bool
 	counting     bool
+	abandoned    bool // the count grew too large to finish
 	backedges    *Expr
 	maxBackedges uint64
 }
 
 // Loop starts the analysis of an innermost loop with one latch, in which the given invariants equal 1.
 func (f *Function) Loop(loop *ir.Loop, ones []*ir.Value) *Analysis {
-	a := &Analysis{
-		Function: f, loop: loop, latch: loop.Latch(), ones: ones, epoch: 1, maxBackedges: ^uint64(0),
-		interned: make(map[uint64]*Expr, 48), nameless: map[nameless]uint64{}, extensions: map[extension]*Expr{},
-		phis: map[*ir.Value]*Expr{}, casted: map[*ir.Value]castedInduction{},
-		guarded: map[*Expr]span{}, assumed: map[NoWrap]bool{},
+	a := &Analysis{Function: f, loop: loop, latch: loop.Latch(), ones: ones, epoch: 1, maxBackedges: ^uint64(0)}
+	a.reset()
+	a.phis, a.casted, a.guarded, a.assumed = emptied(a.phis), emptied(a.casted), emptied(a.guarded), emptied(a.assumed)
+	a.forgetAll()
+	if a.findGuards(); len(a.guarded) > 0 {
+		a.forgetAll()
 	}
-	a.forget()
-	a.findGuards()
-	a.forget()
 	a.findInductions()
 	return a
 }
 
-// forget drops the descriptions of values, so that they are made again with what is now known.
+// emptied reuses a small map. Clearing a large one again and again would take quadratic time.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	if m == nil || len(m) > 64 {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
+}
+
+// forget drops the descriptions of the loop's values, so that they are made again with what is now known.
 func (a *Analysis) forget() {
 	a.stamp++
 	a.epoch++
-	clear(a.extensions)
+	a.extensions = emptied(a.extensions)
+}
+
+// forgetAll also drops those of values from before the loop.
+func (a *Analysis) forgetAll() {
+	a.forget()
+	a.entryStamp = a.stamp
 	for _, v := range a.ones {
 		a.values[v.ID] = described{a.Const(1, v.Type.Bits), a.stamp}
 	}
@@ -106,11 +121,14 @@ func (a *Analysis) width(t *ir.Type) int {
 
 // Of describes an integer or a pointer.
 func (a *Analysis) Of(v *ir.Value) *Expr {
-	if v.ID >= 0 && a.values[v.ID].stamp == a.stamp {
-		return a.values[v.ID].expr
+	outside := v.Block == nil || v.Block.Loop != a.loop
+	if v.ID >= 0 {
+		if known := a.values[v.ID]; known.stamp == a.stamp || outside && known.stamp >= a.entryStamp {
+			return known.expr
+		}
 	}
 	var e *Expr
-	switch outside := a.loop.Invariant(v); {
+	switch {
 	case !outside:
 		depth := a.depth
 		a.depth = 0
@@ -144,6 +162,9 @@ func (a *Analysis) describe(v *ir.Value) *Expr {
 	case ir.ConstNull:
 		return a.Const(0, width)
 	case ir.Add:
+		if c, ok := v.Args[1].AsInt(); ok {
+			return a.Offset(a.Of(v.Args[0]), c)
+		}
 		return a.Add(a.Of(v.Args[0]), a.Of(v.Args[1]))
 	case ir.Sub:
 		return a.Sub(a.Of(v.Args[0]), a.Of(v.Args[1]))
@@ -180,6 +201,11 @@ func (a *Analysis) describe(v *ir.Value) *Expr {
 // plainAddress reports whether a value of type t has no bits but those that its expression describes.
 func (a *Analysis) plainAddress(t *ir.Type) bool {
 	return t.IsInt() || !a.layout.NonIntegral(t.AddrSpace) && a.layout.PointerBits(t.AddrSpace) == a.width(t)
+}
+
+// comparable reports whether comparing two values of a type compares their expressions.
+func (a *Analysis) comparable(t *ir.Type) bool {
+	return t.IsInt() || t.IsPointer() && a.layout.PointerBits(t.AddrSpace) == a.width(t)
 }
 
 func shiftAmount(v *ir.Value) (int, bool) {
@@ -303,7 +329,11 @@ func (a *Analysis) Address(gep *ir.Value, base *Expr, describe func(index *ir.Va
 		if !a.layout.Sized(t) || a.layout.IsScalable(t) {
 			return nil
 		}
-		base = a.combine(1, base, a.layout.AllocSize(t), describe(index), 0)
+		if size := a.layout.AllocSize(t); index.Op == ir.ConstInt && base.Bits <= 64 {
+			base = a.Offset(base, size*index.Int)
+		} else {
+			base = a.combine(1, base, size, describe(index), 0)
+		}
 	}
 	return base
 }

@@ -40,7 +40,7 @@ func (a *Analysis) CountExits(mustProgress bool) (exits []Count, least Count) {
 		}
 	}
 	a.counting = false
-	if least.Expr != nil && least.Expr.size > MaxSize {
+	if a.abandoned || least.Expr != nil && least.Expr.size > MaxSize {
 		a.TooLarge = true
 		return make([]Count, len(exits)), Count{Max: ^uint64(0)}
 	}
@@ -61,6 +61,7 @@ func (a *Analysis) earlier(x, y Count) Count {
 		return y
 	}
 	if x.Expr.size > MaxSize {
+		a.abandoned = true
 		return x
 	}
 	width := max(x.Expr.Bits, y.Expr.Bits)
@@ -131,7 +132,7 @@ func (a *Analysis) countCondition(condition *ir.Value, stay bool, test *exitTest
 
 // countComparison counts the iterations for which "left pred right" holds.
 func (a *Analysis) countComparison(pred ir.Predicate, left, right *ir.Value, test *exitTest) Count {
-	if !a.plainAddress(left.Type) && a.layout.PointerBits(left.Type.AddrSpace) != a.width(left.Type) {
+	if !a.comparable(left.Type) {
 		return Count{}
 	}
 	if !a.Of(left).Varies {

@@ -36,24 +36,23 @@ const (
 
 // An Expr is immutable. Within one Analysis, equal expressions are the same pointer.
 type Expr struct {
-	Kind   Kind
-	Varies bool // from one iteration to the next
-	Bits   int
-	Const  int64 // sign-extended from Bits
-	Value  *ir.Value
-	Ops    []*Expr
-	Coefs  []int64
+	Kind    Kind
+	Varies  bool // from one iteration to the next
+	unknown bool // it depends on a value of the loop that is not described
+	split   bool // Affine has seen it
+	Bits    int
+	Const   int64 // sign-extended from Bits
+	Value   *ir.Value
+	Ops     []*Expr
+	Coefs   []int64
 
-	id   int32 // order of creation, which sorts operands
-	size int32 // nodes in the tree
-	// unknown: it depends on a value of the loop that is not described.
-	unknown bool
-	next    *Expr // with the same hash
-
-	split       bool // start and step are worked out
-	start, step *Expr
+	next        *Expr // in its hash bucket
+	start, step *Expr // set by Affine
 	span        span
 	spanEpoch   int32
+	id          int32 // order of creation, which sorts operands
+	size        int32 // nodes in the tree
+	hash        uint32
 }
 
 // IsConst reports whether e is the constant c.

@@ -84,7 +84,7 @@ func (a *Analysis) addGuard(condition *ir.Value, holds bool, budget *int) {
 		a.addGuard(x, holds, budget)
 		a.addGuard(y, holds, budget)
 	}
-	if condition.Op != ir.ICmp || !a.Describes(condition.Args[0].Type) || a.width(condition.Args[0].Type) > 64 {
+	if condition.Op != ir.ICmp || !a.comparable(condition.Args[0].Type) || a.width(condition.Args[0].Type) > 64 {
 		return
 	}
 	pred, left, right := condition.Pred, condition.Args[0], condition.Args[1]

@@ -32,11 +32,8 @@ func (a *Analysis) startOf(phi *ir.Value) *Expr {
 	if start := a.Start(phi); start != nil {
 		return a.Of(start)
 	}
-	return a.intern(Expr{Kind: Opaque, Bits: a.width(phi.Type), Value: phi, Coefs: onEntry})
+	return a.onEntry(phi)
 }
-
-// onEntry tells the entry value of a phi from the phi.
-var onEntry = []int64{0}
 
 // findInductions describes header phis by their updates, in which undescribed phis are opaque.
 func (a *Analysis) findInductions() {

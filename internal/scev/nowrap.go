@@ -122,41 +122,59 @@ func (a *Analysis) IfNoWrap(e *Expr) (*Expr, []NoWrap) {
 // flaggedNoWrap reports whether the flags on v, an affine value, and on its induction make it poison
 // once start + k × step leaves the range, with the step read as signed.
 func (a *Analysis) flaggedNoWrap(v *ir.Value, signed bool) bool {
-	seen := false
+	var phi *ir.Value
+	updates, small := 0, true
 	for range maxDepth {
 		switch {
-		case v.Op == ir.Phi && v.Block == a.loop.Header:
-			if seen {
-				return true
-			}
+		case v == phi:
+			// Several additions that each stay in range may add up to a step that does not.
+			return updates == 1 || small || v.Type.IsPointer()
+		case a.loop.Invariant(v):
+			return false
+		case v.Op == ir.Phi && v.Block == a.loop.Header && phi == nil:
 			_, step := a.Affine(a.Of(v))
 			if step == nil || !signed && v.Type.IsInt() && !a.NonNegative(step) {
 				return false
 			}
-			seen, v = true, v.Incoming(a.latch)
-		case a.loop.Invariant(v):
-			return false
-		case v.Op == ir.GEP && !signed && v.Flags.Has(ir.NUSW), a.exactAdd(v, signed):
-			moving := -1
-			for i, arg := range v.Args {
-				if a.Of(arg).Varies {
-					if moving >= 0 || v.Op == ir.GEP && i > 0 {
-						return false
-					}
-					moving = i
-				}
-			}
-			if moving < 0 {
-				return false
-			}
-			v = v.Args[moving]
-		case v.Op == ir.BitCast, v.Op == ir.Sub && signed && v.Flags.Has(ir.NSW) && !a.Of(v.Args[1]).Varies:
+			phi, v = v, v.Incoming(a.latch)
+			continue
+		case v.Op == ir.BitCast && v.Type.IsPointer():
 			v = v.Args[0]
-		default:
+			continue
+		}
+		moving := a.exactlyOffset(v, signed)
+		if moving == nil {
 			return false
 		}
+		if phi != nil {
+			addend := a.Sub(a.Of(v), a.Of(moving))
+			updates++
+			small = small && addend.Bits > 8 && addend.Kind == Constant && addend.Const == wrap(addend.Const, addend.Bits-6)
+		}
+		v = moving
 	}
 	return false
+}
+
+// exactlyOffset returns the operand to which v adds an invariant without wrapping, or nil.
+func (a *Analysis) exactlyOffset(v *ir.Value, signed bool) *ir.Value {
+	adds := a.exactAdd(v, signed)
+	switch {
+	case adds && !a.Of(v.Args[0]).Varies:
+		return v.Args[1]
+	case v.Op == ir.Sub && signed && v.Flags.Has(ir.NSW):
+		if subtracted := a.Of(v.Args[1]); a.headroom(a.not(subtracted), true) == 0 && subtracted.Kind == Constant {
+			return nil // its negation is out of range
+		}
+	case !adds && (v.Op != ir.GEP || signed || !v.Flags.Has(ir.NUSW)):
+		return nil
+	}
+	for _, arg := range v.Args[1:] {
+		if a.Of(arg).Varies {
+			return nil
+		}
+	}
+	return v.Args[0]
 }
 
 // NeverWraps reports whether the affine integer v moves in one direction through the signed or the
