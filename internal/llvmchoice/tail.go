@@ -30,7 +30,7 @@ func (s *search) chooseTail() string {
 		return "it runs once"
 	}
 	expected := loop.ExpectedTrips()
-	forSize := loop.IR.Func().Attrs.Has(ir.OptSize | ir.MinSize)
+	forSize := s.isForSize()
 	prefersFolding := !forSize && (s.predicate == facts.On || s.predicate == facts.Unset && s.foldsByDefault())
 	tiny := expected > 0 && expected < tinyTripCount && !s.forced() && !prefersFolding
 	if !forSize && !prefersFolding && !tiny {
@@ -73,6 +73,8 @@ func (s *search) chooseTail() string {
 	}
 	return ""
 }
+
+func (s *search) isForSize() bool { return s.Loop.IR.Func().Attrs.Has(ir.OptSize | ir.MinSize) }
 
 // divides reports whether steps of this many lanes are known to leave no iteration over.
 func (s *search) divides(lanes int) bool {

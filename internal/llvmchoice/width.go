@@ -155,6 +155,9 @@ func (s *search) admits(plan *recipe.Plan, plain int) bool {
 	if !s.forced() && !slices.ContainsFunc(plan.Recipes, func(r recipe.Recipe) bool { return makesVector(&r) }) {
 		return false
 	}
+	if !s.forced() && s.isForSize() && slices.ContainsFunc(plan.Recipes, func(r recipe.Recipe) bool { return r.BranchesPerLane() }) {
+		return false
+	}
 	if plan.VF.Lanes <= plain && !recipe.HasVectorLength(s.View) {
 		return true
 	}

@@ -141,7 +141,7 @@ type Recipe struct {
 	Kind  Kind
 	Shape Shape
 	Elem  targets.Elem // of the result or the stored value, after narrowing
-	// Masked: the last operand is a mask. With a shape other than Vector, each lane branches on it.
+	// Masked: the last operand is a mask.
 	Masked bool
 	// Scale divides the lanes of a partial reduction and of its phi; it is 1 elsewhere.
 	Scale uint8
@@ -154,6 +154,11 @@ type Recipe struct {
 	// Ops is what the machine runs. Their prices need not add up to Cost, as LLVM charges for some code
 	// that it later removes and not for some that it adds.
 	Ops []Op
+}
+
+// BranchesPerLane reports whether each lane of r runs behind a branch on its mask.
+func (r *Recipe) BranchesPerLane() bool {
+	return r.Masked && (r.Kind == Predicated || r.Kind == ScalarizedMemory || r.Kind == ScalarCall)
 }
 
 // An Op is an operation, and how often it runs per step on average.
