@@ -119,9 +119,19 @@ func TestCallsThatInliningCannotCure(t *testing.T) {
 	assert.Equal(t, inline.NoBody, report.Loops[1].Calls[0].Obstacle)
 	text := printed(t, report)
 	assert.Contains(t, text, "The call to outside (k.c:5) cannot be inlined: its body is not in this file.")
-	assert.Contains(t, text, "Inlining it would not be enough, since a call to outside would remain.")
-	assert.Contains(t, text, "Once it is inlined, this is no longer an innermost loop.")
+	assert.Contains(t, text, "Inlining is not advised: a call to outside would remain.")
+	assert.Contains(t, text, "this would no longer be an innermost loop.")
 	assert.Contains(t, text, "A change helps 0 of 4 loops.")
+}
+
+func TestManyLoopsWithCallsBecomeATableOfCallees(t *testing.T) {
+	report := &Report{}
+	for range 6 {
+		report.Loops = append(report.Loops, Loop{ID: "f#1", Calls: []Call{{Callee: "free", Estimate: inline.Estimate{Obstacle: inline.NoBody}}}})
+	}
+	text := printed(t, report)
+	assert.Contains(t, text, "free 6 its body is not in this file")
+	assert.NotContains(t, text, "f#1")
 }
 
 func TestNoAdviceWhereNothingHelps(t *testing.T) {

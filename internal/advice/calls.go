@@ -140,11 +140,11 @@ func (a *adviser) whyNotInline(i int) string {
 	_, hindrance := callTree(a.original.loops[i])
 	switch {
 	case hindrance != "":
-		return "inlining it would not be enough, since " + hindrance
+		return hindrance
 	case a.inlined == nil:
-		return "the gain from inlining it is not known without opt"
+		return "the gain is not known without opt"
 	case a.inlined.loops[i] == nil:
-		return "once it is inlined, this is no longer an innermost loop"
+		return "this would no longer be an innermost loop"
 	}
-	return "with it inlined, the loop still does not gain from vectors"
+	return "the loop still would not gain from vectors"
 }

@@ -1,8 +1,10 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vplan/vplan/internal/inline"
@@ -11,38 +13,76 @@ import (
 	"github.com/vplan/vplan/vplan"
 )
 
-// Document lays a report out: a table of the gains, then what to do for each loop. Unless everyLoop is
-// set, a loop gets a section only if a change pays or it calls a function.
+// maxCallSections is how many loops that only call something get a section each, before a table is clearer.
+const maxCallSections = 5
+
+// Document lays a report out: a table of the gains, largest first, then what to do for each loop, then
+// the calls that stand in the way of others. With everyLoop, the remaining loops get a section too.
 func Document(report *Report, everyLoop bool) *render.Document {
 	d := new(render.Document)
-	var helped []*Loop
+	var helped, rest []*Loop
 	for i := range report.Loops {
-		if len(report.Loops[i].Suggestions) > 0 {
-			helped = append(helped, &report.Loops[i])
+		if loop := &report.Loops[i]; len(loop.Suggestions) > 0 {
+			helped = append(helped, loop)
+		} else if everyLoop || len(loop.Calls) > 0 {
+			rest = append(rest, loop)
 		}
 	}
+	slices.SortStableFunc(helped, func(a, b *Loop) int { return cmp.Compare(b.Suggestions[0].Gain, a.Suggestions[0].Gain) })
 	if len(helped) > 1 {
 		overview(d, helped)
 	}
-	for i := range report.Loops {
-		loop := &report.Loops[i]
-		if everyLoop || len(loop.Suggestions) > 0 || len(loop.Calls) > 0 {
-			title := loop.ID
-			if where := render.Where(loop.Source); where != "" {
-				title += " (" + where + ")"
-			}
-			d.Heading(render.Strong, "%s on %s: %s", title, loop.Target, state(loop.Now))
-			if loop.Now.Reason != "" {
-				d.Paragraph(render.Faint, "Why: %s.", strings.TrimSuffix(loop.Now.Reason, "."))
-			}
-			appendLoop(d, loop)
+	for _, loop := range helped {
+		section(d, loop)
+	}
+	if everyLoop || len(rest) <= maxCallSections {
+		for _, loop := range rest {
+			section(d, loop)
 		}
+	} else {
+		calleeTable(d, rest)
 	}
 	d.EndSection()
 	if !everyLoop || len(report.Loops) != 1 {
 		d.Paragraph(render.Plain, "%s", summary(report, len(helped)))
 	}
 	return d
+}
+
+func section(d *render.Document, loop *Loop) {
+	title := loop.ID
+	if where := render.Where(loop.Source); where != "" {
+		title += " (" + where + ")"
+	}
+	d.Heading(render.Strong, "%s on %s: %s", title, loop.Target, state(loop.Now))
+	if loop.Now.Reason != "" {
+		d.Paragraph(render.Faint, "Why: %s.", strings.TrimSuffix(loop.Now.Reason, "."))
+	}
+	appendLoop(d, loop)
+}
+
+// calleeTable has a row for each function that the loops call, from its first call.
+func calleeTable(d *render.Document, loops []*Loop) {
+	var first []Call
+	callers := map[string]int{}
+	for _, loop := range loops {
+		for _, call := range loop.Calls {
+			if callers[call.Callee]++; callers[call.Callee] == 1 {
+				first = append(first, call)
+			}
+		}
+	}
+	slices.SortStableFunc(first, func(a, b Call) int { return callers[b.Callee] - callers[a.Callee] })
+	d.Heading(render.Strong, "Calls stand in the way of %s, and inlining is not advised. --loop ID opens one.", render.Count(len(loops), "loop"))
+	table := d.Table(render.Column{Title: "callee", Shrink: true, KeepEnd: true}, render.Column{Title: "loops", Right: true},
+		render.Column{Title: "cost", Right: true}, render.Column{Title: "threshold", Right: true}, render.Column{Title: "why", Shrink: true})
+	for _, call := range first {
+		cost, threshold, why := "", "", obstacleText(call.Obstacle)
+		if call.Obstacle == "" {
+			cost, threshold, why = strconv.Itoa(call.Cost), strconv.Itoa(call.Threshold), call.Note
+		}
+		table.Row(render.Plain, cmp.Or(call.Callee, "(unknown)"), strconv.Itoa(callers[call.Callee]), cost, threshold, why)
+	}
 }
 
 func overview(d *render.Document, loops []*Loop) {
@@ -161,14 +201,7 @@ func (c Call) view() string {
 		subject += " (" + where + ")"
 	}
 	if c.Obstacle != "" {
-		return fmt.Sprintf("%s cannot be inlined: %s.", subject, map[inline.Obstacle]string{
-			inline.Indirect:    "it goes through a pointer",
-			inline.NoBody:      "its body is not in this file",
-			inline.Replaceable: "the linker may replace a weak function",
-			inline.Recursive:   "the function is recursive",
-			inline.Unsuitable:  "the function uses computed goto, setjmp or variable arguments",
-			inline.Features:    "the function is built for CPU features that its caller lacks",
-		}[c.Obstacle])
+		return fmt.Sprintf("%s cannot be inlined: %s.", subject, obstacleText(c.Obstacle))
 	}
 	side := "over"
 	if c.Cheap() {
@@ -179,7 +212,7 @@ func (c Call) view() string {
 		text += " It is marked noinline."
 	}
 	if c.Note != "" {
-		text += " " + strings.ToUpper(c.Note[:1]) + c.Note[1:] + "."
+		text += " Inlining is not advised: " + c.Note + "."
 	}
 	return text
 }
@@ -208,4 +241,15 @@ func Append(d *render.Document, report *Report) {
 		d.Heading(render.Strong, "Changes to the source, on %s", loop.Target)
 		appendLoop(d, loop)
 	}
+}
+
+func obstacleText(obstacle inline.Obstacle) string {
+	return map[inline.Obstacle]string{
+		inline.Indirect:    "it goes through a pointer",
+		inline.NoBody:      "its body is not in this file",
+		inline.Replaceable: "the linker may replace a weak function",
+		inline.Recursive:   "the function is recursive",
+		inline.Unsuitable:  "the function uses computed goto, setjmp or variable arguments",
+		inline.Features:    "the function is built for CPU features that its caller lacks",
+	}[obstacle]
 }
