@@ -68,7 +68,8 @@ func shortfall(s *search, slow, fast *option) string {
 	if isUntouched(slow) {
 		label = "the scalar loop"
 	}
-	if count := s.workload.Typical(); slow.Tail != costs.TailFold && slow.Epilogue == nil && count < max(int64(slow.estimate.Lanes), slow.MinTripCount) && !isUntouched(slow) {
+	entry := max(int64(slow.estimate.Lanes), slow.MinTripCount)
+	if !isUntouched(slow) && slow.Tail != costs.TailFold && s.workload.Typical() < entry {
 		return label + " needs more iterations to enter its main loop"
 	}
 	switch {
@@ -96,7 +97,7 @@ func over(w cycles.Workload) string {
 	first := strconv.FormatInt(w.Counts[0], 10)
 	switch {
 	case len(w.Counts) > 1:
-		return "over " + first + " to " + strconv.FormatInt(w.Counts[len(w.Counts)-1], 10) + " iterations"
+		return "over " + first + " to " + strconv.FormatInt(w.Longest(), 10) + " iterations"
 	case w.Exact:
 		return "at " + first + " iterations"
 	}

@@ -176,12 +176,11 @@ func (p *pricer) tryWidth(vf recipe.VF) option {
 	if !vf.IsVector() && len(p.loop.Reductions) == 0 {
 		mostParts = 1 // the unroller does all that interleaving would
 	}
-	for uf := 1; uf <= mostParts && uf*lanes <= maxStep && try(llvmchoice.Hint{Width: vf, Interleave: uf}); uf *= 2 {
-		if int64(2*uf*lanes) > p.workload.Counts[len(p.workload.Counts)-1] {
-			break
-		}
+	longest := int(min(maxStep, p.workload.Longest()))
+	for uf := 1; uf <= mostParts && (uf == 1 || uf*lanes <= longest) && try(llvmchoice.Hint{Width: vf, Interleave: uf}); {
+		uf *= 2
 	}
-	if vf.IsVector() && p.loop.CanFoldTail && (best.Plan == nil || p.tailMatters(&best)) {
+	if vf.IsVector() && p.loop.CanFoldTail && lanes < 2*longest && (best.Plan == nil || p.tailMatters(&best)) {
 		for uf := 1; uf <= maxFoldedUF && try(llvmchoice.Hint{Width: vf, Interleave: uf, Predicate: true}); {
 			uf *= 2
 		}
@@ -237,7 +236,9 @@ func (p *pricer) try(hint llvmchoice.Hint) (option, bool) {
 	if o.sameCode(&p.out.own) {
 		p.asOwn = o
 	}
-	if o.estimate.Spills == 0 && o.score() < p.best.score() {
+	// A step longer than every run would only be a roundabout way to ask for the scalar loop.
+	entered := hint.Predicate || isUntouched(&o) || int64(o.estimate.Lanes) <= p.workload.Longest()
+	if entered && o.estimate.Spills == 0 && o.score() < p.best.score() {
 		p.best = o
 	}
 	return o, true

@@ -79,7 +79,12 @@ func (g *graph) charge(b *body, i int) {
 		if n.work.Opcode.Kind() != targets.KindLane && len(r.Ops) > 0 {
 			count = float64(r.Ops[0].Count)
 		}
-		into.add(n.price, count)
+		if n.resources != nil {
+			into.microOps += n.price.MicroOps * count
+			into.occupy(n.resources, n.pieces*count)
+		} else {
+			into.add(n.price, count)
+		}
 		n.latency = n.price.Latency
 	}
 	for j := range r.Ops {
@@ -156,20 +161,18 @@ func followsCounter(loop *facts.Loop, condition *ir.Value) bool {
 	return condition.Op == ir.ICmp
 }
 
-// priceEnds prices the work around the loop: broadcasts before it, and reductions after.
+// priceEnds prices the work around the loop: broadcasts before it, and reductions after. It counts
+// only issue slots, as that work shares few resources with the loop beside it.
 func (g *graph) priceEnds(b *body) {
 	b.setUp = float64(b.registers.constants+2*b.registers.invariants+b.registers.carried) / g.core.IssueWidth
 	if len(g.plan.Finish) == 0 && len(g.plan.Loop.Reductions) == 0 {
 		return
 	}
-	finish := g.newDemand()
-	finish.addOps(g.plan.Finish)
-	b.finish = finish.cycles(g.core)
 	for _, op := range g.plan.Finish {
+		b.finish += op.Price.MicroOps * float64(op.Count) / g.core.IssueWidth
 		b.finishLatency = max(b.finishLatency, op.Price.Latency)
 	}
 
-	merge := g.newDemand()
 	for i := range g.plan.Recipes {
 		if r := &g.plan.Recipes[i]; r.Kind == recipe.ReductionPhi && r.Inst != nil {
 			op := targets.Operation{Opcode: targets.Add, Elem: max(r.Elem, targets.I8)}
@@ -180,9 +183,8 @@ func (g *graph) priceEnds(b *body) {
 				op.Lanes, op.Scalable = uint16(max(g.plan.VF.Lanes/int(max(r.Scale, 1)), 1)), g.plan.VF.Scalable
 			}
 			price := g.view.Price(op)
-			merge.add(price, 1)
+			b.merge += price.MicroOps / g.core.IssueWidth
 			b.mergeLatency = max(b.mergeLatency, price.Latency)
 		}
 	}
-	b.merge = merge.cycles(g.core)
 }

@@ -76,10 +76,36 @@ func (g *graph) fuseExtension(i int) {
 		// The load stays, as the end of chains through memory, and takes on the work.
 		if g.replace(load, g.like(i, withLoad, work.Elem, work.From)) {
 			g.nodes[i].price = &free
+			g.capAtHalves(load)
 		}
 		return
 	}
 	g.fuseComparison(i, withCompare)
+}
+
+// capAtHalves prices an extending load as two of half the lanes where that is less. Each half reads its own
+// bytes, so no core does worse; some scheduling models charge the memory form for a shuffle across halves.
+func (g *graph) capAtHalves(i int) {
+	n := &g.nodes[i]
+	if n.work.Lanes < 4 || g.bits(n.work.Elem) < g.view.RegisterBits {
+		return
+	}
+	half := n.work
+	for half.Lanes /= 2; half.Lanes > 1 && int(half.Lanes)*half.Elem.Bits() >= g.view.RegisterBits; {
+		half.Lanes /= 2
+	}
+	pieces := float64(n.work.Lanes / half.Lanes)
+	if price := g.view.Price(half); price.Cost != targets.Impossible && busiest(price)*pieces < busiest(n.price) {
+		n.resources, n.pieces = price, pieces
+	}
+}
+
+func busiest(price *targets.Price) float64 {
+	longest := 0.0
+	for _, use := range price.Uses {
+		longest = max(longest, use.Cycles)
+	}
+	return longest
 }
 
 // fuseComparison matches a select or an extension whose mask is made for it alone, from lanes of its

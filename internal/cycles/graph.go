@@ -23,8 +23,11 @@ type node struct {
 	latency   float64
 	users     int32
 	maskLanes targets.Elem // the lanes in which a mask is held, where vector registers hold masks
-	gone      bool         // folded into a user, or into an addressing mode
-	operand   bool         // a load that its user takes as a memory operand
+	// resources, when set, stands for the use of resources in price, pieces times over.
+	resources *targets.Price
+	pieces    float64
+	gone      bool // folded into a user, or into an addressing mode
+	operand   bool // a load that its user takes as a memory operand
 }
 
 func (m *Model) newGraph(plan *recipe.Plan) graph {

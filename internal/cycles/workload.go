@@ -52,6 +52,9 @@ func NewWorkload(trip facts.Trip, expected int64) Workload {
 // Typical returns the workload's middle count.
 func (w Workload) Typical() int64 { return w.Counts[len(w.Counts)/2] }
 
+// Longest returns the workload's greatest count.
+func (w Workload) Longest() int64 { return w.Counts[len(w.Counts)-1] }
+
 // Over returns the geometric mean of the cycles that a run takes over a workload.
 func (e *Estimate) Over(w Workload) float64 {
 	product := 1.0
