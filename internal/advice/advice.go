@@ -167,6 +167,11 @@ func outcomeOf(loop *vplan.Loop) Outcome {
 	if refusal := loop.Legality.Refusal; refusal != nil {
 		outcome.Reason = refusal.Message
 	}
+	for _, check := range loop.Legality.RuntimeChecks {
+		if check.Kind == legality.Stride {
+			outcome.Strides = append(outcome.Strides, check.Condition)
+		}
+	}
 	if outcome.Compiler.Speedup <= 0 {
 		outcome.Compiler.Speedup = 1
 	}

@@ -36,7 +36,9 @@ type Outcome struct {
 	Reason        string           `json:"reason,omitempty"` // why it is refused, or why LLVM leaves it scalar
 	RuntimeChecks int              `json:"runtime_checks"`
 	Ordered       bool             `json:"ordered,omitempty"` // it has a reduction in strict order
-	Compiler      vplan.Choice     `json:"compiler"`
+	// Strides holds the checks that bet on a stride. Where one fails, the loop runs at scalar speed.
+	Strides  []string     `json:"strides,omitempty"`
+	Compiler vplan.Choice `json:"compiler"`
 }
 
 // A Suggestion is a set of changes, each of which adds to the gain.

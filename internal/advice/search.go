@@ -47,10 +47,10 @@ func (a *adviser) newSearch(options vplan.Options) *search {
 
 // libraryFor picks the free library that is easiest to get for an architecture.
 func libraryFor(triple string) costs.VectorLibrary {
-	switch arch, _, _ := strings.Cut(triple, "-"); arch {
-	case "x86_64", "":
+	switch arch, _, _ := strings.Cut(triple, "-"); {
+	case triple == "", arch == "x86_64" && strings.Contains(triple, "linux"):
 		return costs.Libmvec
-	case "aarch64", "arm64", "riscv64":
+	case arch == "aarch64", arch == "riscv64":
 		return costs.SLEEF
 	}
 	return ""

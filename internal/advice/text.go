@@ -189,6 +189,9 @@ func (s Suggestion) payoff() string {
 	if s.After.RuntimeChecks > 0 {
 		checks = render.Count(s.After.RuntimeChecks, "runtime check")
 	}
+	if len(s.After.Strides) > 0 {
+		checks += ", so only where " + list(s.After.Strides, "and")
+	}
 	return fmt.Sprintf("%s; LLVM picks %s, with %s.", speed, shape(s.After.Compiler), checks)
 }
 

@@ -81,46 +81,68 @@ func (a *adviser) inlineChange(loop *ir.Loop) Change {
 	return change
 }
 
+// restrictChange prefers restrict on the function's own parameters. That fails where some of the
+// unresolved pairs have no parameter in them, and in the languages that lack the keyword.
 func (a *adviser) restrictChange(loop *ir.Loop, pairs, unresolved []conflict) Change {
-	var written, involved []*ir.Value
-	for _, pair := range pairs {
-		written = appendNew(written, pair.written)
-		involved = appendNew(appendNew(involved, pair.written), pair.other)
-	}
-	all := pointerNames(involved)
-	promise := fmt.Sprintf("%s never lead to the same memory where the loop writes", list(all, "and"))
-	if others := pointerNames(involved[1:]); len(written) == 1 && !slices.Contains(others, pointerName(written[0])) {
-		promise = fmt.Sprintf("no memory written through %s is also reached through %s", pointerName(written[0]), list(others, "or"))
-	}
-	change := Change{Kind: Restrict, Meaning: "You promise that " + promise + ". Otherwise the behaviour is undefined."}
-	function := calleeName(loop.Func())
-	onParameters := !slices.ContainsFunc(unresolved, func(c conflict) bool {
+	hasKeyword := a.language == language.C || a.language == language.CXX
+	if hasKeyword && !slices.ContainsFunc(unresolved, func(c conflict) bool {
 		return !isPointerParameter(c.written) && !isPointerParameter(c.other)
-	})
-	switch {
-	case a.language == language.Rust:
-		change.Action = fmt.Sprintf("Move the loop into a function that takes %s as slices (&mut [T] and &[T])", list(all, "and"))
-	case a.language == language.Fortran:
-		change.Action = fmt.Sprintf("Move the loop into a procedure that takes %s as arrays without POINTER or TARGET", list(all, "and"))
-	case onParameters:
-		for _, param := range restrictable(pairs) {
-			change.Names = appendNew(change.Names, parameterName(param))
-		}
-		change.Code = a.restrictKeyword()
-		declarator := "*"
-		if a.language == language.CXX {
-			declarator = "* or &"
-		}
-		change.Action = fmt.Sprintf("In the parameters of %s, put this after the %s of %s", function, declarator, list(change.Names, "and"))
-		if slices.Contains(change.Names, "this") {
-			change.Action += " (for this, after the parameter list)"
-		}
+	}) {
+		return a.restrictParameters(loop.Func(), pairs)
+	}
+	arrays := pointersOf(unresolved)
+	if len(arrays) == 0 {
+		arrays = pointersOf(pairs)
+	}
+	names := list(pointerNames(arrays), "and")
+	change := Change{
+		Kind:    Restrict,
+		Meaning: "You promise that what the loop writes through one of them overlaps nothing else that it uses. " + otherwiseUndefined,
+	}
+	switch a.language {
+	case language.Rust:
+		change.Action = fmt.Sprintf("Move the loop into a function that takes %s as slices (&mut [T] and &[T])", names)
+		change.Meaning = "Safe code cannot change in meaning. Slices that are made from raw pointers must not overlap."
+	case language.Fortran:
+		change.Action = fmt.Sprintf("Move the loop into a procedure that takes %s as arrays without POINTER or TARGET", names)
 	default:
 		change.Code = a.restrictKeyword()
-		change.Action = fmt.Sprintf("Move the loop into a function that takes %s as parameters, since clang ignores %s on "+
-			"members, globals and local variables. Put this after the * of each", list(all, "and"), change.Code)
+		change.Action = fmt.Sprintf("Move the loop into a function that takes %s as parameters, and its scalars by value: "+
+			"clang ignores %s anywhere but on a parameter. Put this after the * of each", names, change.Code)
 	}
 	return change
+}
+
+const otherwiseUndefined = "Otherwise the behaviour is undefined."
+
+func (a *adviser) restrictParameters(f *ir.Function, pairs []conflict) Change {
+	params := restrictable(pairs)
+	change := Change{Kind: Restrict, Code: a.restrictKeyword(), Names: pointerNames(params)}
+	declarator := "*"
+	if a.language == language.CXX {
+		declarator = "* or &"
+	}
+	change.Action = fmt.Sprintf("In the parameters of %s, put this after the %s of %s", calleeName(f), declarator, list(change.Names, "and"))
+	if slices.Contains(change.Names, "this") {
+		change.Action += " (for this, after the parameter list)"
+	}
+	// The promise covers the whole call, not only the loop.
+	change.Meaning = fmt.Sprintf("You promise that, throughout %s, no memory that changes is reached both through %s and "+
+		"through another pointer", calleeName(f), list(change.Names, "or"))
+	others := slices.DeleteFunc(pointersOf(pairs), func(v *ir.Value) bool { return slices.Contains(params, v) })
+	if len(others) > 0 {
+		change.Meaning += ", such as " + list(pointerNames(others), "or")
+	}
+	change.Meaning += ". " + otherwiseUndefined
+	return change
+}
+
+func pointersOf(pairs []conflict) []*ir.Value {
+	var pointers []*ir.Value
+	for _, pair := range pairs {
+		pointers = appendNew(appendNew(pointers, pair.written), pair.other)
+	}
+	return pointers
 }
 
 func (a *adviser) restrictKeyword() string {
@@ -226,7 +248,7 @@ func errnoChange(loop *ir.Loop) Change {
 func (s *search) libraryChange(loop *ir.Loop) Change {
 	change := Change{Kind: VectorLibrary, Code: "-fveclib=libmvec", Action: "Compile with this, and link with -lmvec from glibc"}
 	if s.library == costs.SLEEF {
-		change.Code, change.Action = "-fveclib=SLEEF", "Compile with this, and link with -lsleefgnuabi"
+		change.Code, change.Action = "-fveclib=SLEEF", "Compile with this, and link with SLEEF (-lsleefgnuabi on AArch64, -lsleef on RISC-V)"
 	}
 	if s.language != language.Fortran { // which has no errno
 		change.Code += " -fno-math-errno"
