@@ -7,6 +7,7 @@ import (
 
 	"github.com/vplan/vplan/internal/facts"
 	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/symbol"
 )
 
 // A libmFunction is a function of math.h, by the name of its double form, on floating-point arguments.
@@ -116,7 +117,7 @@ func (j *judge) classifyCall(v *ir.Value) {
 	}
 	call.Name = callee.Name
 	if v.Op == ir.Invoke {
-		j.refuseAt(CallEffects, v, "%s may throw", v.Callee)
+		j.refuseAt(CallEffects, v, "%s may throw", calleeName(callee.Name))
 		return
 	}
 	if callee.Intrinsic.IsMarker() {
@@ -145,22 +146,27 @@ func (j *judge) classifyCall(v *ir.Value) {
 		call.Kind = facts.VariantCall
 		j.Features |= facts.VectorLibrary
 	case errno:
-		j.refuseAt(CallErrno, v, "%s may write errno", v.Callee)
+		j.refuseAt(CallErrno, v, "%s may write errno", calleeName(callee.Name))
 	case call.Libm != "" && writes:
-		j.refuseAt(NoVectorForm, v, "%s is not declared free of effects, and has no vector form", v.Callee)
+		j.refuseAt(NoVectorForm, v, "%s is not declared free of effects, and has no vector form", calleeName(callee.Name))
 	case call.Libm != "":
-		j.refuseAt(NoVectorForm, v, "%s has no vector form", v.Callee)
+		j.refuseAt(NoVectorForm, v, "%s has no vector form", calleeName(callee.Name))
 	case intrinsic > ir.OtherIntrinsic && v.Memory() == ir.NoMemory && v.CallHas(ir.Speculatable):
 		call.Kind = facts.PerLaneCall
 		j.Features |= facts.ScalarCall
 	case writes && callee.Intrinsic != ir.IntrinsicPrefetch:
-		j.refuseAt(CallEffects, v, "%s may write memory", v.Callee)
+		j.refuseAt(CallEffects, v, "%s may write memory", calleeName(callee.Name))
 	case !returns(v):
-		j.refuseAt(CallEffects, v, "%s may throw or not return", v.Callee)
+		j.refuseAt(CallEffects, v, "%s may throw or not return", calleeName(callee.Name))
 	default:
-		j.refuseAt(NoVectorForm, v, "%s has no vector form", v.Callee)
+		j.refuseAt(NoVectorForm, v, "%s has no vector form", calleeName(callee.Name))
 	}
 }
+
+// A calleeName prints demangled, which is done only for a message that is shown.
+type calleeName string
+
+func (n calleeName) String() string { return symbol.Short(string(n)) }
 
 func returns(call *ir.Value) bool { return call.CallHas(ir.NoUnwind) && call.CallHas(ir.WillReturn) }
 

@@ -77,6 +77,11 @@ func (j *judge) checkFamily(f *family) {
 		j.checkCells(f, step)
 	case f.step != nil && j.outruns(f):
 		j.pinFamily(f)
+	case f.step != nil:
+		j.pinFamily(f)
+		j.checkRepeats(f.streams, func(x, y *facts.Access) {
+			j.refuseDependenceForm(x, y, "their stride, "+f.step.String()+" bytes, is not known to keep them apart")
+		})
 	default:
 		j.pinFamily(f)
 		j.checkRepeats(f.streams, j.refuseUnknownDistance)

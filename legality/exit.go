@@ -67,6 +67,9 @@ func (j *judge) evolve(ones []*ir.Value) (exits []scev.Count) {
 
 func (j *judge) recordTrip() {
 	j.Trip.Backedges = j.count.Expr
+	if j.scev.MayOvershoot {
+		j.Features |= facts.OvershootingCount
+	}
 	bounds := j.scev.Bounds(j.count.Expr)
 	// A bound that only restates the counter's type says nothing of the loop.
 	if j.count.Max < math.MaxInt32-2 || bounds.UMin == j.count.Max && j.count.Max < math.MaxInt64 {
@@ -96,11 +99,12 @@ func (j *judge) symbolicStrides() []*ir.Value {
 		if step == nil || step.Const != 0 {
 			continue
 		}
-		if step.Kind == scev.Sum {
-			if len(step.Ops) > 1 || !j.isElementSize(step.Coefs[0], v) {
-				continue
-			}
-			step = step.Ops[0]
+		scale := int64(1)
+		if step.Kind == scev.Sum && len(step.Ops) == 1 {
+			scale, step = step.Coefs[0], step.Ops[0]
+		}
+		if !j.isElementSize(scale, v) {
+			continue
 		}
 		stride := step
 		if step.Kind == scev.ZExt || step.Kind == scev.SExt || step.Kind == scev.Trunc {
@@ -117,11 +121,10 @@ func (j *judge) symbolicStrides() []*ir.Value {
 	return strides
 }
 
-// isElementSize reports whether bytes is the size of what an access moves, or of what its address indexes.
+// isElementSize reports whether bytes is the size of what an access moves, or of a struct around it.
 func (j *judge) isElementSize(bytes int64, access *ir.Value) bool {
-	pointer := access.Pointer()
-	return bytes == j.layout.AllocSize(access.AccessType()) ||
-		pointer.Op == ir.GEP && len(pointer.Args) == 2 && bytes == j.layout.AllocSize(pointer.Elem)
+	pointer, size := access.Pointer(), j.layout.AllocSize(access.AccessType())
+	return bytes == size || bytes > size && pointer.Op == ir.GEP && len(pointer.Args) == 2 && bytes == j.layout.AllocSize(pointer.Elem)
 }
 
 // boundsTripCount reports whether a stride is at least the trip count, as down a square matrix's

@@ -219,8 +219,12 @@ func extremeOf(pred ir.Predicate) (facts.Merge, bool) {
 
 func (j *judge) ignoresNaNAndZeroSign(v, test *ir.Value) bool {
 	flags := v.Flags | test.Flags
-	return (flags.Has(ir.NoNaNs) || j.fn.Attrs.Get("no-nans-fp-math") == "true") &&
+	stated := (flags.Has(ir.NoNaNs) || j.fn.Attrs.Get("no-nans-fp-math") == "true") &&
 		(flags.Has(ir.NoSignedZeros) || j.fn.Attrs.Get("no-signed-zeros-fp-math") == "true")
+	if !stated && j.options.Reassoc {
+		j.Features |= facts.AssumedReassoc
+	}
+	return stated || j.options.Reassoc
 }
 
 // settleForm decides what kind of reduction the links add up to.

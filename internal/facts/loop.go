@@ -12,7 +12,7 @@ import (
 type Options struct {
 	// Restrict takes pointer arguments, and pointers loaded before the loop, to name distinct objects.
 	Restrict bool
-	Reassoc  bool // floating-point arithmetic may be reassociated
+	Reassoc  bool // floating-point arithmetic may be reassociated, and min and max may ignore NaNs and signed zeros
 	NoErrno  bool // libm functions do not write errno
 	// HasVectorForm reports whether a vector library covers a libm function. It may be nil.
 	HasVectorForm func(name string) bool
@@ -186,6 +186,7 @@ const (
 	FirstOfEquals                // an argmin or argmax that keeps the first of equal values
 	InvariantStore               // a store to an invariant address
 	RecurrenceReordering         // a recurrence needed an access or a conditional instruction to move
+	OvershootingCount            // see scev.Analysis.MayOvershoot
 	MultipleExits                // a countable exit that is not the latch
 	EarlyExit                    // an exit that depends on data
 	ComplexEarlyExit             // one that is not right before the latch, or comes with recurrences

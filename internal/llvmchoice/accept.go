@@ -42,6 +42,7 @@ var lacking = [...]struct {
 	reason  string
 }{
 	{facts.SymbolicPointerStep, "it does not handle a pointer that advances by a variable step"},
+	{facts.OvershootingCount, "it cannot count a loop whose last step might wrap the counter"},
 	{facts.GuardedMinMax, "it does not recognise a minimum or maximum under a condition"},
 	{facts.FirstOfEquals, "it finds only the last position of a minimum or maximum, not the first"},
 	{facts.RecurrenceReordering, "it does not move accesses or conditional code after a recurrence's source"},
@@ -87,8 +88,8 @@ func reductionObjection(loop *facts.Loop, setting Setting) string {
 			return "it selects between invariants only if they are integers"
 		case r.Ordered && r.Conditional && slices.ContainsFunc(r.Chain, isSelect):
 			return "it does not recognise a strict floating-point sum under a condition"
-		case r.Partner != nil && r.Form == facts.Plain && r.Exit.Op != ir.Call:
-			return "it finds the position of a minimum or maximum only beside a min or max intrinsic"
+		case r.Partner != nil && r.Form == facts.Plain && (r.Exit.Op != ir.Call || loop.Info(r.Exit).LiveOut):
+			return "it finds the position of a minimum or maximum only beside a min or max intrinsic whose result is unused"
 		case len(r.Stores) > 0 && loop.Contains(r.Stores[0].Pointer()):
 			return "the address that a reduction is stored to is computed inside the loop"
 		case (r.Merge == facts.FMinNum || r.Merge == facts.FMaxNum) && slices.ContainsFunc(loop.Reductions, isOtherThanMinNum):
@@ -115,6 +116,9 @@ func accessObjection(loop *facts.Loop) string {
 	for _, access := range loop.Accesses {
 		if loop.Features.Has(facts.EarlyExit) && (access.Pattern == facts.Irregular || access.Pattern == facts.Strided) {
 			return "it takes an early exit only over loads that are consecutive or invariant"
+		}
+		if loop.Features.Has(facts.EarlyExit) && access.Pattern == facts.Reverse && access.Start.Const == (loop.Trip.Max-1)*access.Size {
+			return "it cannot show that a downward search stays inside an array if it reaches the first element"
 		}
 		// LLVM asks whether two lanes can be accessed non-temporally, which takes their alignment.
 		if access.Align < 2*access.Size && access.Inst.Metadata(ir.MDNonTemporal) != nil && !isAArch64(loop) {

@@ -54,6 +54,9 @@ type Analysis struct {
 	Overflowed bool
 	// TooLarge: some value was left opaque because of MaxSize.
 	TooLarge bool
+	// MayOvershoot: a counter's last step might carry it past the end of its range, and no nsw or nuw
+	// says otherwise. Its count rests on a check, on an object's bounds or on the loop being finite.
+	MayOvershoot bool
 
 	loop  *ir.Loop
 	latch *ir.Block

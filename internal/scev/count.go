@@ -291,7 +291,11 @@ func (a *Analysis) countRise(r rise, test *exitTest) Count {
 	// A power of two that wrapped would repeat the same values for ever.
 	powerOfTwo := r.step.Kind == Constant && r.step.Const&(r.step.Const-1) == 0
 	repeats := test.finite && powerOfTwo
-	if !r.flagged && !repeats && (r.mayWrap || uint64(step.SMax-1) > a.headroom(r.limit, r.signed)) {
+	roomy := uint64(step.SMax-1) <= a.headroom(r.limit, r.signed)
+	if !roomy && (r.complemented && (!r.signed || !r.flagged) || !r.flagged && !repeats) {
+		a.MayOvershoot = true
+	}
+	if !r.flagged && !repeats && (r.mayWrap || !roomy) {
 		if a.doomed(r.noWrap) {
 			return Count{}
 		}
