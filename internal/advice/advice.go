@@ -141,13 +141,13 @@ func everyChangePays(set changeSet, trials *[changeSets]*trial) bool {
 	return true
 }
 
-// beats also counts the loss of a runtime check. It costs little in a long loop, but when it fails,
+// beats also counts the loss of the runtime checks. They cost little in a long loop, but when one fails,
 // the scalar loop runs.
 func (o Outcome) beats(other Outcome) bool {
 	switch {
 	case o.Verdict != legality.Legal || o.Compiler.Speedup*worthwhileGain < other.Compiler.Speedup:
 		return false
-	case isVector(o.Compiler) && isVector(other.Compiler) && o.RuntimeChecks < other.RuntimeChecks:
+	case isVector(o.Compiler) && o.Compiler.Speedup > 1 && o.RuntimeChecks == 0 && other.RuntimeChecks > 0 && isVector(other.Compiler):
 		return true
 	}
 	return o.Compiler.Speedup >= other.Compiler.Speedup*worthwhileGain

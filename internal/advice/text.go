@@ -144,7 +144,7 @@ func appendLoop(d *render.Document, loop *Loop) {
 				d.Item("%s:", change.Action)
 				d.Code("  %s", change.Code)
 			}
-			d.Paragraph(render.Caution, "  %s", change.Meaning)
+			d.Item("%s", change.Meaning)
 		}
 	}
 }
