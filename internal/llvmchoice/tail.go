@@ -60,12 +60,12 @@ func (s *search) chooseTail() string {
 		}
 		return "its trip count is too small to mask"
 	}
+	shortens := recipe.HasVectorLength(s.View)
 	switch {
-	case loop.CanFoldTail:
+	case loop.CanFoldTail && shortens && s.maxScalable > 0 && s.interleave <= 1:
+		s.tail, s.maxFixed = recipe.Folded, 1
+	case loop.CanFoldTail && (!shortens || !prefersFolding):
 		s.tail = recipe.Folded
-		if s.maxScalable > 0 && recipe.HasVectorLength(s.View) && s.interleave <= 1 {
-			s.maxFixed = 1
-		}
 	case prefersFolding:
 		s.tail, s.mayRemain = recipe.Remainder, true
 	default:

@@ -63,8 +63,10 @@ func (s *search) boundWidths(folding bool) {
 }
 
 func (s *search) allowsScalable() bool {
-	multiplies := func(r *facts.Reduction) bool { return r.Merge == facts.Mul || r.Merge == facts.FMul }
-	return s.View.ScalableBits > 0 && !s.fixedOnly && s.widest <= 64 && !slices.ContainsFunc(s.Loop.Reductions, multiplies)
+	needsFixed := func(r *facts.Reduction) bool {
+		return r.Merge == facts.Mul || r.Merge == facts.FMul || r.Merge >= facts.FMinNum || r.Form != facts.Plain && r.Form != facts.AnyOf
+	}
+	return s.View.ScalableBits > 0 && !s.fixedOnly && s.widest <= 64 && !slices.ContainsFunc(s.Loop.Reductions, needsFixed)
 }
 
 // fill returns the lanes that fill a register with the widest type, and the most that the target tries.

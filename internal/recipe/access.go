@@ -207,15 +207,12 @@ func (w *lowering) groupOperation(g *facts.Group) targets.Operation {
 	if g.HasGaps() {
 		op.Members = uint8(g.Count)
 	}
-	if w.needsMask(g.Insert) && !w.usesVectorLength() || g.Masked || w.masksGaps(g) {
-		op.Form = targets.Masked
-	}
 	return op
 }
 
 func (w *lowering) groupCost(g *facts.Group) cost {
-	masked := w.needsMask(g.Insert) || w.masksGaps(g)
-	if g.Insert.Padded || masked && (g.Reverse || !w.canMask(g.Insert)) || w.vf.Scalable && w.masksGaps(g) {
+	// Instructions for groups take a mask per iteration, so they cannot skip gaps.
+	if g.Insert.Padded || w.masksGaps(g) || w.needsMask(g.Insert) && (g.Reverse || !w.canMask(g.Insert) || !masksGroups(w.View, w.vf)) {
 		return impossible
 	}
 	op := w.groupOperation(g)
@@ -261,7 +258,8 @@ func (w *lowering) gatherCost(a *facts.Access) cost {
 	if !w.canGather(a) {
 		return impossible
 	}
-	return w.addressCost() + w.vectorCost(w.gatherOperation(a))
+	addresses := targets.Operation{Opcode: targets.Address, Elem: targets.I64, Form: targets.Constant}
+	return w.vectorCost(addresses) + w.vectorCost(w.gatherOperation(a))
 }
 
 // laneCost is the cost of doing an access once per lane.

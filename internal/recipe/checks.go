@@ -35,11 +35,15 @@ func (b *Builder) Checks() []Op {
 				continue
 			}
 			bounded[region] = true
-			t.expand(region.Extents[0].Start)
-			if !checks.Differences {
-				t.expand(count)
-				t.scale(region.Extents[0].Step)
-				t.additions++
+			extent := region.Extents[0]
+			before := t.additions
+			if t.expand(extent.Start); checks.Differences {
+				continue
+			}
+			t.additions = max(t.additions-1, before) // adding the base is an addressing mode
+			if b.Loop.Trip.Exact == 0 {
+				t.expandTrips(count)
+				t.scale(extent.Step)
 			}
 		}
 		if checks.Differences {
@@ -90,6 +94,14 @@ func (t *tally) expand(e *scev.Expr) {
 	default:
 		t.additions++
 	}
+}
+
+// expandTrips counts the code for the trip count, which is one more than the backedges taken.
+func (t *tally) expandTrips(backedges *scev.Expr) {
+	if backedges != nil && !t.expanded[backedges] && backedges.Kind == scev.Sum && backedges.Const == -1 {
+		t.additions--
+	}
+	t.expand(backedges)
 }
 
 // scale counts the multiplication of the trip count by a step, once for each different step.

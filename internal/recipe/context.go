@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"math/bits"
+	"strings"
 
 	"github.com/vplan/vplan/internal/ir"
 	"github.com/vplan/vplan/targets"
@@ -24,7 +25,41 @@ func isNativeInteger(arch targets.Arch, width int) bool {
 // HasVectorLength reports whether the target folds a tail by setting the length of its vectors.
 func HasVectorLength(view *targets.View) bool { return view.Target.Arch == targets.RISCV }
 
+// masksGroups reports whether a target with masked groups has them at vf. Neon's take no mask.
+func masksGroups(view *targets.View, vf VF) bool {
+	return vf.Scalable || view.Target.Arch != targets.AArch64
+}
+
 func hasPartialReductions(view *targets.View) bool { return view.Target.Arch == targets.AArch64 }
+
+// mixesSigns reports whether a partial reduction may multiply a signed byte by an unsigned one.
+func mixesSigns(view *targets.View) bool { return strings.Contains(view.Target.Features, "+i8mm") }
+
+// unpackingCost is what LLVM adds for a partial reduction that no dot-product instruction does.
+const unpackingCost = 2
+
+// partialCost is the cost of a partial reduction: one instruction per register that it reads.
+func (w *lowering) partialCost(op targets.Operation) cost {
+	if w.vectorCost(op) >= impossible {
+		return impossible
+	}
+	const register = 2 * neonHalfBits
+	input := op.From.Bits() * w.vf.Lanes
+	total := cost(input / register)
+	if input < register {
+		total = 2 // LLVM steers away from half-empty registers
+	}
+	bytesToWords := op.From == targets.I8 && op.Elem == targets.I32 && strings.Contains(w.View.Target.Features, "+dotprod")
+	if bytesToWords || w.View.ScalableBits > 0 && op.Elem == targets.I64 && op.From != targets.I32 {
+		return total
+	}
+	return total + unpackingCost
+}
+
+// convertsFromLoad reports whether v converts a small integer that its load has extended for nothing.
+func convertsFromLoad(view *targets.View, v *ir.Value) bool {
+	return view.Target.Arch == targets.X86 && (v.Op == ir.SIToFP || v.Op == ir.UIToFP) && v.Args[0].Op == ir.Load && v.Args[0].Type.Bits < 32
+}
 
 // absorbsNegation reports whether an fneg merges with a multiplication next to it.
 func absorbsNegation(view *targets.View, fneg *ir.Value) bool {
@@ -52,6 +87,11 @@ func (w *lowering) widenedCost(in *inst, op targets.Operation) cost {
 		}
 	}
 	if isExtension(in.Value) && w.extendsLoad(in) {
+		// A masked load extends only as far as one register goes.
+		if fills := w.View.GranuleBits / w.vf.Lanes; w.decisions[in.args[0]].predicated && op.From.Bits() < fills && fills < op.Elem.Bits() {
+			op.From = targets.Int(fills)
+			return w.scalarCost(op)
+		}
 		return w.extendedLoadCost(op)
 	}
 	return w.scalarCost(op)

@@ -46,11 +46,11 @@ type term struct {
 // termOf matches
 //
 //	add chain, ext(a)
-//	add chain, mul(ext(a), ext(b))
+//	add or sub chain, mul(ext(a), ext(b))
 //
 // where the extensions serve nothing else. The product may itself be extended.
 func (w *lowering) termOf(link *ir.Value, r *facts.Reduction) (term, bool) {
-	if link.Op != ir.Add {
+	if link.Op != ir.Add && link.Op != ir.Sub {
 		return term{}, false
 	}
 	added := link.Args[0]
@@ -61,7 +61,7 @@ func (w *lowering) termOf(link *ir.Value, r *facts.Reduction) (term, bool) {
 		added = added.Args[0]
 	}
 	extends := func(v, user *ir.Value) bool { return isExtension(v) && w.Loop.Contains(v) && onlyUser(v) == user }
-	if extends(added, link) {
+	if link.Op == ir.Add && extends(added, link) {
 		return term{a: added.Args[0], from: elemOf(added.Args[0].Type)}, true
 	}
 	if added.Op != ir.Mul || len(added.Users) != 1 || !extends(added.Args[0], added) {
@@ -71,7 +71,7 @@ func (w *lowering) termOf(link *ir.Value, r *facts.Reduction) (term, bool) {
 	t := term{a: left.Args[0], from: elemOf(left.Args[0].Type)}
 	if extends(right, added) {
 		t.b = right.Args[0]
-		return t, t.a.Type == t.b.Type && right.Op == left.Op
+		return t, t.a.Type == t.b.Type && (right.Op == left.Op || t.from == targets.I8 && mixesSigns(w.View))
 	}
 	t.b = right
 	width, signed := operandWidth(right)
@@ -97,7 +97,7 @@ func (w *lowering) partialScale(r *facts.Reduction) uint8 {
 			return 1
 		}
 		ratio := sum.Bits() / t.from.Bits()
-		if ratio < 2 || scale != 0 && ratio != scale || w.vf.Lanes <= ratio || w.vectorCost(partialOperation(t, sum)) >= impossible {
+		if ratio < 2 || scale != 0 && ratio != scale || w.vf.Lanes <= ratio || w.partialCost(partialOperation(t, sum)) >= impossible {
 			return 1
 		}
 		scale = ratio
@@ -128,6 +128,7 @@ func (w *lowering) emitReductionLink(i int) bool {
 		t, _ := w.termOf(in.Value, r)
 		n := w.nodeFor(i, PartialReduction)
 		n.op, n.scale = partialOperation(t, in.elem), phi.scale
+		n.priced, n.cost = true, w.partialCost(n.op)
 		mask := w.blockMask(in.block)
 		n.masked = mask != none
 		w.values[i] = w.add(n, chain, w.valueOf(t.a, t.from), w.valueOf(t.b, t.from), mask)

@@ -104,6 +104,8 @@ func (b *Builder) plainCost(in *inst) cost {
 		return 0
 	case isExtension(in.Value) && in.Args[0].Op == ir.Load:
 		return b.extendedLoadCost(op)
+	case convertsFromLoad(b.View, in.Value):
+		op.Opcode, op.From = targets.SIToFP, targets.I32
 	case in.Op == ir.FNeg && absorbsNegation(b.View, in.Value):
 		return 0
 	}
