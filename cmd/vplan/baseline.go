@@ -28,7 +28,7 @@ type baselineRun struct {
 	flags    *checkFlags
 	stored   *baseline.Baseline
 	folder   baseline.Folder
-	compiler string                     // the flags after --
+	compiler string                     // -p, if given, and the flags after --
 	chosen   []string                   // --target, as a baseline spells it
 	targets  map[string]*targets.Target // by that spelling
 }
@@ -45,6 +45,9 @@ func (a *app) checkBaseline(cmd *cobra.Command, args []string, f *checkFlags) er
 	b := &baselineRun{app: a, cmd: cmd, flags: f, targets: map[string]*targets.Target{}}
 	paths, compilerFlags := splitArgs(cmd, args)
 	b.compiler = strings.Join(compilerFlags, " ")
+	if f.inputs.database != "" {
+		b.compiler = strings.TrimSpace("-p " + b.compiler) // not its path, which differs between checkouts
+	}
 	if err := b.open(); err != nil {
 		return err
 	}
@@ -54,7 +57,7 @@ func (a *app) checkBaseline(cmd *cobra.Command, args []string, f *checkFlags) er
 	}
 	work := make([][]comparison, len(inputs))
 	for i, input := range inputs {
-		if work[i], err = b.sectionsFor(input.Name); err != nil {
+		if work[i], err = b.sectionsFor(input); err != nil {
 			return err
 		}
 	}
@@ -117,21 +120,16 @@ func (b *baselineRun) inputs(paths, compilerFlags []string) (inputs []*source.In
 	for _, section := range b.stored.Sections {
 		path := b.folder.Path(section.File)
 		covered := len(paths) == 0 || slices.ContainsFunc(paths, func(folder string) bool { return b.folder.Holds(folder, section.File) })
-		if !covered || !b.isChosen(section) || section.File == source.StdinName {
+		if !covered || section.File == source.StdinName {
 			continue
 		}
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			vanished = append(vanished, comparison{name: path, before: section, vanished: true})
-		} else {
+		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 			listed = append(listed, path)
+		} else if b.isChosen(section) {
+			vanished = append(vanished, comparison{name: path, before: section, vanished: true})
 		}
 	}
 	if len(paths) == 0 && b.flags.inputs.database == "" {
-		if len(listed) == 0 && len(b.flags.plan.targets) > 0 { // a target that is new to the baseline
-			for _, section := range b.stored.Sections {
-				listed = append(listed, b.folder.Path(section.File))
-			}
-		}
 		if paths = listed; len(paths) == 0 && len(vanished) > 0 && !b.flags.update {
 			return nil, vanished, nil
 		}
@@ -145,8 +143,11 @@ func (b *baselineRun) isChosen(section baseline.Section) bool {
 }
 
 // sectionsFor lists what to plan a file for: what the baseline has of it and, in an update, what it lacks.
-func (b *baselineRun) sectionsFor(name string) ([]comparison, error) {
-	file := name
+func (b *baselineRun) sectionsFor(input *source.Input) ([]comparison, error) {
+	name, file, flags := input.Name, input.Name, ""
+	if input.Language != "" {
+		flags = b.compiler
+	}
 	if name != source.StdinName {
 		file = b.folder.Name(name)
 	}
@@ -156,7 +157,7 @@ func (b *baselineRun) sectionsFor(name string) ([]comparison, error) {
 	}
 	var work []comparison
 	for _, before := range sections {
-		after := baseline.Section{File: file, Target: before.Target, Options: b.optionsFor(before), Flags: b.compiler}
+		after := baseline.Section{File: file, Target: before.Target, Options: b.optionsFor(before), Flags: flags}
 		if after.Options != before.Options && !b.flags.update {
 			return nil, fmt.Errorf("%s was recorded with %s, not %s; drop the flags, or run --update", name, before.Options, after.Options)
 		}
@@ -206,10 +207,10 @@ func (b *baselineRun) reportUnlisted(inputs []*source.Input, work [][]comparison
 	}
 	for i, input := range inputs {
 		if len(work[i]) == 0 {
-			b.warnf("%s is not in the baseline; add it with --update", input.Name)
+			b.warnf("the baseline has nothing to check %s against; add it with --update", input.Name)
 		}
 	}
-	if at := slices.IndexFunc(all, func(c comparison) bool { return c.before.Flags != b.compiler && len(c.before.Loops) > 0 }); at >= 0 {
+	if at := slices.IndexFunc(all, func(c comparison) bool { return c.before.Flags != c.after.Flags && len(c.before.Loops) > 0 }); at >= 0 {
 		b.warnf("%s was recorded with the compiler flags %q, and is now compiled with %q", all[at].name, all[at].before.Flags, b.compiler)
 	}
 	return nil

@@ -94,6 +94,11 @@ func (a *app) writeReport(ctx context.Context, output *outputFlags, report *vpla
 	if format == formatTable || format == formatMarkdown {
 		return a.writeDocument(ctx, output, layOut())
 	}
+	if format != formatJSON && len(report.Stats) > 0 {
+		if err := render.Stats(report).WriteText(a.stderr, false); err != nil {
+			return err
+		}
+	}
 	return a.write(ctx, output.path, func(w io.Writer) error {
 		switch {
 		case format == formatCSV:

@@ -79,7 +79,7 @@ func TestReportsFollowTheSchema(t *testing.T) {
 	for _, args := range [][]string{
 		{"plan", sampleIR, "--stats", "--target", "all"},
 		{"plan", sampleIR, "missing.ll"},
-		append([]string{"plan"}, known...),
+		append([]string{"plan", sampleIR}, known...),
 		{"plan", "-"},
 		{"explain", sampleIR, "--loop", "clip"},
 		{"compare", sampleIR, "--loop", "sum", "--target", "neoverse-v2,haswell"},

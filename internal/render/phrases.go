@@ -14,6 +14,9 @@ import (
 	"github.com/vplan/vplan/vplan"
 )
 
+// largestTellingBound is the largest trip count bound worth showing; more is only the range of a counter's type.
+const largestTellingBound = 1 << 20
+
 // VF spells a vectorization factor: "8", or "4v" for vscale × 4.
 func VF(choice vplan.Choice) string {
 	if choice.Scalable {
@@ -93,6 +96,8 @@ func answer(plan *vplan.Plan) string {
 	}
 	compiler := plan.Compiler.Choice
 	switch {
+	case Shape(compiler) == "scalar" && Shape(plan.Choice) == "scalar":
+		return "stays scalar, as it does under LLVM."
 	case compiler == plan.Choice:
 		return text + " LLVM picks the same."
 	case Shape(compiler) == "scalar":
@@ -143,7 +148,7 @@ func facts(result *legality.Result) string {
 	switch trips := result.TripCount; {
 	case trips.Exact > 0:
 		parts = append(parts, Count(int(trips.Exact), "iteration"))
-	case trips.Max > 0 && trips.Max < math.MaxInt32: // more is only the range of the counter's type
+	case trips.Max > 0 && trips.Max <= largestTellingBound:
 		parts = append(parts, "at most "+Count(int(trips.Max), "iteration"))
 	}
 	if result.EarlyExit {

@@ -9,6 +9,13 @@ import (
 	"github.com/vplan/vplan/vplan"
 )
 
+// Stats lays out only the look-ups, for formats that have no place for them.
+func Stats(report *vplan.Report) *Document {
+	d := new(Document)
+	d.stats(report)
+	return d
+}
+
 // stats lays out the look-ups in each target, if the report counted them.
 func (d *Document) stats(report *vplan.Report) {
 	for _, stats := range report.Stats {
