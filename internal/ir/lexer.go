@@ -76,6 +76,11 @@ func catch(read func()) (failed *failure) {
 }
 
 func failAt(offset int, format string, args ...any) {
+	for i, arg := range args {
+		if t, ok := arg.(*Type); ok {
+			args[i] = abbreviate(t.String())
+		}
+	}
 	panic(&failure{offset: offset, message: fmt.Sprintf(format, args...)})
 }
 
@@ -396,6 +401,10 @@ func closedLineEnd(src string, from int) (end int, ok bool) {
 
 func (x *lexer) enter() {
 	if x.depth++; x.depth > maxNesting {
-		failAt(x.start, "types and constants may nest at most %d deep", maxNesting)
+		failTooDeep(x.start)
 	}
+}
+
+func failTooDeep(offset int) {
+	failAt(offset, "types and constants may nest at most %d deep", maxNesting)
 }

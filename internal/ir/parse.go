@@ -209,6 +209,9 @@ func (f *file) reportAssumptions() {
 	if f.missingMetadata.Load() {
 		f.warn("metadata is used but not defined: assuming that it gives no alias information, loop hints or source lines")
 	}
+	if len(f.Warnings) > before && f.SourceFile != "" && len(f.groups)+f.NextMetadata == 0 {
+		f.warn("the file starts like a compiler's whole output, but lacks its end; is it cut off?")
+	}
 	if f.layoutAssumed && f.Triple == "" && (len(f.Warnings) > before || len(f.namedTypes) > 0) {
 		f.warn("no target datalayout: assuming that of x86-64")
 	}

@@ -61,10 +61,13 @@ func (p *parser) derive(key typeKey, fields []*Type) *Type {
 	t.Packed = key.marked && key.kind == StructKind
 	t.Variadic = key.marked && key.kind == FunctionKind
 	if t.Elem != nil {
-		t.parts += t.Elem.parts
+		t.parts, t.depth = t.parts+t.Elem.parts, t.Elem.depth
 	}
 	for _, field := range fields {
-		t.parts += field.parts
+		t.parts, t.depth = t.parts+field.parts, max(t.depth, field.depth)
+	}
+	if t.depth++; t.depth > maxNesting {
+		failTooDeep(p.prevEnd)
 	}
 	if t.parts > maxTypeParts {
 		failAt(p.prevEnd, "a type may have at most %d parts", maxTypeParts)
@@ -335,7 +338,7 @@ func (p *parser) checkTypeNesting() {
 			failAt(root.offset, "the type %s contains itself", abbreviate(t.String()))
 		}
 		if depth+h > maxNesting {
-			failAt(root.offset, "types and constants may nest at most %d deep", maxNesting)
+			failTooDeep(root.offset)
 		}
 		if h == 0 {
 			heights[t] = open

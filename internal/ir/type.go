@@ -38,8 +38,8 @@ type Type struct {
 	Fields    []*Type // of a struct; the parameters of a function
 	Name      string  // of a named struct, without %; the keyword of a floating-point or other type
 
-	parts  int // how many derived types its spelling holds
-	placed atomic.Pointer[placement]
+	parts, depth int // how many derived types its spelling holds, and how deep they nest
+	placed       atomic.Pointer[placement]
 }
 
 // The types that every module shares.
