@@ -132,7 +132,8 @@ func (x *lexer) next() {
 			x.scanName(tGlobal)
 		case ',':
 			x.tok, x.end = ',', i+1
-			for i++; i < len(src) && isSpace(src[i]); i++ {
+			for i++; i < len(src) && isSpace(src[i]); {
+				i++
 			}
 			if i+1 < len(src) && src[i] == '!' && src[i+1] >= 'A' && isNameByte[src[i+1]] {
 				x.tok = tAttach

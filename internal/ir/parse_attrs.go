@@ -210,7 +210,8 @@ func (p *parser) readAttrOperands(a *Attrs, word string) {
 }
 
 func (p *parser) readAlignment() int64 {
-	at, n := p.start, p.count("an alignment", 1<<32)
+	at := p.start
+	n := p.count("an alignment", 1<<32)
 	if n&(n-1) != 0 {
 		failAt(at, "an alignment must be a power of two")
 	}
@@ -246,7 +247,8 @@ func (p *parser) readPointee(a *Attrs) {
 
 func (p *parser) readRange(a *Attrs) {
 	p.expect('(')
-	at, t := p.start, p.readType()
+	at := p.start
+	t := p.readType()
 	if !t.IsInt() {
 		failAt(at, "a range needs an integer type, not %s", t)
 	}

@@ -49,7 +49,8 @@ func (p *parser) readCallee(v *Value) (undeclared string) {
 	case p.atWord("asm"):
 		v.Callee = p.constant(InlineAsm, Ptr)
 		start := p.start
-		for p.accept(tWord) {
+		for p.tok == tWord {
+			p.next()
 		}
 		p.stringLiteral()
 		p.expect(',')

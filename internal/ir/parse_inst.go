@@ -82,7 +82,8 @@ func (p *parser) readOperandList(v *Value) {
 
 // readOperandOf reads a typed value that must be of a kind, which is described by what.
 func (p *parser) readOperandOf(kind Kind, what string) *Value {
-	at, t := p.start, p.readType()
+	at := p.start
+	t := p.readType()
 	if t.Kind != kind {
 		failAt(at, "expected %s, found %s", what, t)
 	}
@@ -209,7 +210,8 @@ func (p *parser) readTerminator(v *Value) {
 		p.expect(',')
 		v.Targets = p.blockRefs.copyOf(taken, p.readLabel())
 	case Ret:
-		at, t := p.start, p.readType()
+		at := p.start
+		t := p.readType()
 		if t != p.fn.Type.Elem {
 			failAt(at, "the function returns %s, not %s", p.fn.Type.Elem, t)
 		}
@@ -234,7 +236,8 @@ func (p *parser) readSwitch(v *Value) {
 	p.expect(',')
 	targets := append(p.blockStack[:0], p.readLabel())
 	for p.expect('['); !p.accept(']'); {
-		at, value := p.start, p.readTypedValue()
+		at := p.start
+		value := p.readTypedValue()
 		if value.Op != ConstInt || value.Type != condition.Type {
 			failAt(at, "a case must be a constant of type %s", condition.Type)
 		}

@@ -170,7 +170,8 @@ func (p *parser) readType() *Type {
 
 // readValueType reads a type that a value can have.
 func (p *parser) readValueType() *Type {
-	at, t := p.start, p.readType()
+	at := p.start
+	t := p.readType()
 	if t.Kind == VoidKind || t.Kind == FunctionKind {
 		failAt(at, "no value has the type %s", t)
 	}
@@ -253,7 +254,8 @@ func (p *parser) readVectorType() *Type {
 	if scalable {
 		p.expectWord("x")
 	}
-	at, length := p.start, p.count("the length of the vector", math.MaxUint32)
+	at := p.start
+	length := p.count("the length of the vector", math.MaxUint32)
 	p.expectWord("x")
 	elem := p.readType()
 	if length == 0 || !elem.IsScalar() {

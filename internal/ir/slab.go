@@ -22,9 +22,7 @@ func (s *slab[T]) one() *T { return &s.take(1)[0] }
 
 func (s *slab[T]) copyOf(items ...T) []T {
 	out := s.take(len(items))
-	for i, item := range items {
-		out[i] = item
-	}
+	copy(out, items)
 	return out
 }
 

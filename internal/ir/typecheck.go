@@ -181,9 +181,10 @@ func (p *parser) addressType(gep *Value) *Type {
 
 // fieldIndex returns a struct index as a scalar constant, or nil. It may be written as a splat.
 func (p *parser) fieldIndex(index *Value) *Value {
-	if index.Op == ConstZero {
+	switch index.Op {
+	case ConstZero:
 		index = p.zero(index.Type.Scalar())
-	} else if index.Op == ConstSplat || index.Op == ConstAggregate {
+	case ConstSplat, ConstAggregate:
 		index = index.Args[0]
 	}
 	if index.Op != ConstInt || index.Type != I32 {

@@ -49,7 +49,7 @@ func (g *generator) usually(usual string, others ...string) string {
 func (g *generator) operands(v *variable) (x, y operand) {
 	y = g.value(v.phi.kind)
 	switch {
-	case g.choose.chance(30):
+	case g.choose.chance(20):
 		return y, v.current
 	case g.choose.chance(3):
 		return v.current, oneOf(g.choose, v.current, v.phi)

@@ -6,12 +6,26 @@ import (
 	"strings"
 )
 
-// An array is a pointer parameter or a global.
+// An origin is where an array's address comes from.
+type origin int
+
+const (
+	parameter origin = iota
+	global
+	stack
+	derived // from another array, by a way that alias analysis must not lose
+)
+
+// An array is what the loop indexes. Each has a parameter, which only one origin uses.
 type array struct {
+	name    string
+	origin  origin
 	base    operand
+	scoped  bool      // alias scopes set it apart from the others
+	used    []operand // addresses that every iteration has accessed so far
 	kind    kind
 	noAlias bool
-	// readable is the size of a global, or the dereferenceable bytes of a parameter, or zero.
+	// readable is the size of a whole object, or the dereferenceable bytes of a parameter, or zero.
 	readable int
 	packed   bool // its accesses are not aligned, and may be at any byte offset
 	mixed    bool // it is also accessed as other types
@@ -19,7 +33,8 @@ type array struct {
 	walker   *variable // a pointer that advances through it, once there is one
 }
 
-func (a *array) isGlobal() bool { return a.base.name[0] == '@' }
+// isWhole reports whether the array is a whole object, of a known size.
+func (a *array) isWhole() bool { return a.origin == global || a.origin == stack }
 
 func (a *array) align() int {
 	switch {
@@ -33,9 +48,11 @@ func (a *array) align() int {
 
 // declare writes the array's global, if it is one, and returns its parameter.
 func (a *array) declare(text *strings.Builder) string {
-	if a.isGlobal() {
+	if a.origin == global {
 		fmt.Fprintf(text, "%s = global [%d x i8] zeroinitializer, align 8\n", a.base.name, a.readable)
-		return "ptr %unused." + a.base.name[1:]
+	}
+	if a.origin != parameter {
+		return "ptr %unused." + a.name
 	}
 	param := "ptr"
 	if a.noAlias {
@@ -72,7 +89,7 @@ const (
 )
 
 func (g *generator) chooseIndexing() indexing {
-	if g.theme != memoryTheme && g.choose.chance(65) {
+	if g.choose.chance([...]int{carriedTheme: 75, controlTheme: 65, searchTheme: 90}[g.theme]) {
 		return indexing{wideAffine, 1, "", "sext", i8}
 	}
 	return indexing{
@@ -88,7 +105,7 @@ func (g *generator) chooseIndexing() indexing {
 func (g *generator) chooseArrays() {
 	usual := g.anyKind()
 	for _, name := range []string{"a", "b", "c"} {
-		a := &array{base: operand{ptr, "%" + name}, kind: usual, noAlias: g.choose.chance(45), home: g.chooseIndexing()}
+		a := &array{name: name, base: operand{ptr, "%" + name}, kind: usual, noAlias: g.choose.chance(60), home: g.chooseIndexing()}
 		if g.choose.chance(35) {
 			a.kind = g.anyKind()
 		}
@@ -96,13 +113,59 @@ func (g *generator) chooseArrays() {
 		if c := g.counter; c.trips > 0 && (g.theme == searchTheme || g.choose.chance(60)) {
 			// About as much as the loop reads, so that being off by one shows.
 			last := max(c.start, c.start+c.step*(c.trips-1)) * max(1, a.home.scale)
-			a.readable = max(1, last+oneOf(g.choose, 1, 1, 2, 4, 9, 9, 0, -3)) * a.kind.bytes()
-			if g.choose.chance(15) {
-				a.base.name, a.noAlias = "@"+name, false
-			}
+			a.readable = max(1, last+oneOf(g.choose, 1, 1, 2, 2, 4, 9, 9, 9, 0, -3)) * a.kind.bytes()
+			a.origin = oneOf(g.choose, parameter, parameter, parameter, parameter, parameter, global, stack)
+		}
+		switch {
+		case a.origin == global:
+			a.base.name, a.noAlias = "@"+name, false
+		case a.origin == stack:
+			a.noAlias = true
+			fmt.Fprintf(&g.setup, "  %s = alloca [%d x i8], align 8\n", a.base.name, a.readable)
+		case name == "b" && g.choose.chance(10):
+			a = g.deriveFrom(g.arrays[0], name)
 		}
 		g.arrays = append(g.arrays, a)
 	}
+	if first := g.arrays[0]; !first.noAlias && g.arrays[1].origin != derived && g.choose.chance(20) {
+		first.scoped, g.scopes = true, true
+	}
+}
+
+func (g *generator) deriveFrom(source *array, name string) *array {
+	a := &array{name: name, origin: derived, kind: source.kind, packed: source.packed, mixed: source.mixed, home: source.home}
+	a.base = g.beforeLoop(func() operand {
+		at := g.emit(ptr, "getelementptr [%d x i8], %s, %s", a.align(), source.base, g.shift())
+		switch g.choose(4) {
+		case 1:
+			g.line("store %s, ptr @slot", at)
+			return g.emit(ptr, "load ptr, ptr @slot")
+		case 2:
+			return g.emit(ptr, "inttoptr %s to ptr", g.emit(i64, "ptrtoint %s to i64", at))
+		case 3:
+			return g.selectOf(g.compare("icmp sgt", operand{i64, "%x"}, constant(i64, 2)), at, source.base)
+		}
+		return at
+	})
+	return a
+}
+
+// shift returns an invariant number of elements: unknown, known to lie in a range, or unsafe to compute.
+func (g *generator) shift() operand {
+	m := operand{i64, "%m"}
+	switch g.choose(8) {
+	case 1:
+		return operand{i64, "%n"}
+	case 2:
+		return g.binary("add", g.binary("and", m, constant(i64, 7)), constant(i64, oneOf(g.choose, 0, 2, 64, -70)))
+	case 3:
+		return g.resize(g.resize(m, i8, ""), i64, oneOf(g.choose, "zext", "sext"))
+	case 4:
+		return g.binary("sdiv", m, operand{i64, "%x"})
+	case 5:
+		return constant(i64, g.choose(6))
+	}
+	return m
 }
 
 func (g *generator) gepFlags() string {
@@ -136,7 +199,7 @@ func (g *generator) index(how indexing, offset int) operand {
 		stride := g.beforeLoop(func() operand { return wide(g.resize(operand{i64, "%s"}, oneOf(g.choose, i64, i64, i32), "")) })
 		return g.affine(g.binary("mul"+how.flags, wide(i), stride), 1, offset, how.flags)
 	case symbolicOffset:
-		shift := operand{i64, oneOf(g.choose, "%m", "%m", "%n", "0")}
+		shift := g.shift()
 		return g.binary("add"+how.flags, g.affine(wide(i), how.scale, offset, how.flags), shift)
 	case scrambled:
 		op := oneOf(g.choose, "and", "and", "lshr", "urem", "xor", "or", "udiv", "sdiv")
@@ -154,14 +217,17 @@ func (g *generator) index(how indexing, offset int) operand {
 // address returns a pointer into an array, and the type to access there.
 func (g *generator) address(a *array) (operand, kind) {
 	how, k, base := a.home, a.kind, a.base
-	if g.choose.chance(12) {
+	if len(a.used) > 0 && g.choose.chance(25) {
+		return oneOf(g.choose, a.used...), k
+	}
+	if g.choose.chance(8) {
 		how = g.chooseIndexing()
 	}
 	offset := oneOf(g.choose, 0, 0, 0, 0, 0, 1, 1, 2, 3, -1, -2, 4, 5, 8, -4, 17)
 	if g.theme == searchTheme || g.theme == controlTheme && g.choose.chance(50) {
 		offset = oneOf(g.choose, 0, 0, 0, 1)
 	}
-	if other := oneOf(g.choose, g.arrays...); other.kind == k && other.align() >= a.align() && g.choose.chance(4) {
+	if other := oneOf(g.choose, g.arrays...); other.kind == k && !g.scopes && other.align() >= a.align() && g.choose.chance(4) {
 		base = g.selectOf(g.compare("icmp ne", g.binary("and", g.counter.operand, constant(g.counter.kind, 2)), constant(i8, 0)), base, other.base)
 	}
 	indexed := k
@@ -181,6 +247,9 @@ func (g *generator) address(a *array) (operand, kind) {
 	}
 	if a.packed && g.choose.chance(40) {
 		at = g.emit(ptr, "getelementptr i8, %s, i64 %d", at, oneOf(g.choose, 1, -1, 2, 3, 6))
+	}
+	if g.depth == 0 && k == a.kind {
+		a.used = append(a.used, at)
 	}
 	return at, k
 }
@@ -206,9 +275,9 @@ func (g *generator) advanceWalkers() {
 
 var taggedKinds = []kind{i8, i16, i32, i64, f32, f64}
 
-// typeTags gives each kind a TBAA tag, numbered by its place in taggedKinds.
-func typeTags() string {
-	text := "!20 = !{!\"root\"}\n"
+// aliasMetadata defines one alias scope, and a TBAA tag for each kind by its place in taggedKinds.
+func aliasMetadata() string {
+	text := "!30 = !{!31}\n!31 = distinct !{!31, !32}\n!32 = distinct !{!32}\n!20 = !{!\"root\"}\n"
 	for i, k := range taggedKinds {
 		text += fmt.Sprintf("!%d = !{!%d, !%[2]d, i64 0}\n!%[2]d = !{!\"%s\", !20, i64 0}\n", i, 10+i, k)
 	}
@@ -219,6 +288,11 @@ func (g *generator) accessSuffix(a *array, k kind) string {
 	suffix := fmt.Sprint("align ", min(k.bytes(), a.align()))
 	if g.typed && !g.choose.chance(10) {
 		suffix += fmt.Sprint(", !tbaa !", slices.Index(taggedKinds, k))
+	}
+	if a.scoped {
+		suffix += ", !alias.scope !30"
+	} else if g.scopes && !g.choose.chance(10) {
+		suffix += ", !noalias !30"
 	}
 	return suffix
 }

@@ -42,19 +42,20 @@ type generator struct {
 	theme              theme
 	setup, body, exits strings.Builder
 	depth              int // of conditions
+	scopes             bool
 }
 
 func generate(choose chooser) *program {
 	g := &generator{builder: builder{choose: choose, block: "loop"}}
 	g.out = &g.body
-	g.theme = oneOf(choose, memoryTheme, memoryTheme, memoryTheme, carriedTheme, carriedTheme, controlTheme, controlTheme, searchTheme)
+	g.theme = oneOf(choose, memoryTheme, memoryTheme, memoryTheme, carriedTheme, carriedTheme, carriedTheme, controlTheme, controlTheme, searchTheme)
 	g.typed = choose.chance(10)
 	g.chooseCounter()
 	g.chooseArrays()
 	counting := g.addVariable(g.counter.kind, g.counterStart())
 	g.counter.operand = counting.phi
 	g.available = append(g.available, counting.phi)
-	carried := choose(2)
+	carried := oneOf(choose, 0, 0, 0, 1)
 	if g.theme == carriedTheme {
 		carried++
 	}
@@ -81,7 +82,7 @@ func (g *generator) chooseCounter() {
 	c := &g.counter
 	c.kind = oneOf(g.choose, i64, i64, i64, i64, i32, i32, i16, i8)
 	c.step = oneOf(g.choose, 1, 1, 1, 1, 1, 1, -1, -1, 2, 3, -2)
-	if g.choose.chance(25) || g.theme != memoryTheme && g.theme != carriedTheme && g.choose.chance(60) {
+	if g.choose.chance([...]int{memoryTheme: 25, carriedTheme: 25, controlTheme: 65, searchTheme: 95}[g.theme]) {
 		c.trips = oneOf(g.choose, 16, 8, 13, 32, 33, 64, 5, 70)
 	}
 	c.fixedStart = c.trips > 0 || g.choose.chance(65)
@@ -191,7 +192,7 @@ func (g *generator) leaveUnless(condition operand, onTrue bool, stay string) {
 	var shown []operand
 	for _, v := range g.variables {
 		switch {
-		case g.choose.chance(5):
+		case g.choose.chance(3):
 			shown = append(shown, v.phi)
 		case v.update != nil && !g.choose.chance(5) || g.choose.chance(30):
 			shown = append(shown, v.current)
@@ -228,18 +229,20 @@ func (g *generator) statements() {
 			v.update()
 		}
 	}
-	if g.theme != searchTheme && (g.theme != carriedTheme || g.choose.chance(40)) {
+	if g.theme != searchTheme && (g.theme != carriedTheme || g.choose.chance(25)) {
 		g.store()
 	}
 }
 
 func (g *generator) statement() {
-	conditions := map[theme]int{memoryTheme: 8, carriedTheme: 20, controlTheme: 55, searchTheme: 10}[g.theme]
+	conditions := [...]int{memoryTheme: 8, carriedTheme: 20, controlTheme: 55, searchTheme: 10}[g.theme]
 	switch v := oneOf(g.choose, g.variables...); {
 	case g.depth < 2 && g.choose.chance(conditions/(1+2*g.depth)):
 		g.conditional()
 	case v.update != nil && g.choose.chance(25+35*g.depth):
 		v.update()
+	case g.choose.chance(2):
+		g.line("call void @llvm.assume(%s)", g.fact())
 	case g.depth == 0 && g.choose.chance(2):
 		g.secondExit()
 	case g.theme != searchTheme && g.choose.chance(35) || g.choose.chance(3):
@@ -249,6 +252,12 @@ func (g *generator) statement() {
 	default:
 		g.available = append(g.available, g.load(oneOf(g.choose, g.arrays...)))
 	}
+}
+
+// fact compares a parameter with a constant, as a guard or an assumption does.
+func (g *generator) fact() operand {
+	subject := operand{i64, oneOf(g.choose, "%m", "%n", "%n", "%x", "%s", "%first")}
+	return g.compare("icmp "+oneOf(g.choose, "sgt", "ult", "slt", "ne"), subject, constant(i64, oneOf(g.choose, 0, 3, 17, 100, 256)))
 }
 
 func (g *generator) secondExit() {
@@ -368,7 +377,7 @@ func (g *generator) division(x, y operand) operand {
 
 func (g *generator) assemble() string {
 	var text strings.Builder
-	text.WriteString("target datalayout = \"e-i64:64-n8:16:32:64\"\n")
+	text.WriteString("target datalayout = \"e-i64:64-n8:16:32:64\"\n@slot = global ptr null\n")
 	params := make([]string, len(g.arrays))
 	for i, a := range g.arrays {
 		params[i] = a.declare(&text)
@@ -383,6 +392,9 @@ func (g *generator) assemble() string {
 			low, high = high, low
 		}
 		guard := g.beforeLoop(func() operand { return g.compare("icmp "+order, low, high) })
+		if g.choose.chance(30) {
+			guard = g.beforeLoop(func() operand { return g.binary(oneOf(g.choose, "and", "and", "or"), guard, g.fact()) })
+		}
 		entry = fmt.Sprintf("br %s, label %%loop, label %%skip\nskip:\n  ret void", guard)
 	}
 	fmt.Fprintf(&text, "%s  %s\nloop:\n", &g.setup, entry)
@@ -390,8 +402,8 @@ func (g *generator) assemble() string {
 		fmt.Fprintf(&text, "  %s = phi %s [ %s, %%entry ], [ %s, %%%s ]\n", v.phi.name, v.phi.kind, v.start.name, v.current.name, g.block)
 	}
 	fmt.Fprintf(&text, "%s%s}\n", &g.body, &g.exits)
-	if g.typed {
-		text.WriteString(typeTags())
+	if g.typed || g.scopes {
+		text.WriteString(aliasMetadata())
 	}
 	return text.String()
 }

@@ -42,9 +42,8 @@ func (p *program) input(random *rand.Rand) *input {
 	in := &input{addresses: map[string]uint64{}}
 	var owners []*array
 	for _, a := range p.arrays {
-		// Sharing starts at a global, since an offset from a parameter would not be its address.
 		object := slices.IndexFunc(owners, func(owner *array) bool {
-			return !a.noAlias && !owner.noAlias && !a.isGlobal() && (!p.typed || owner.kind == a.kind) && choose.chance(45)
+			return !a.noAlias && !owner.noAlias && !owner.scoped && a.origin == parameter && (!p.typed || owner.kind == a.kind) && choose.chance(45)
 		})
 		address := uint64(object+1) * objectSpacing
 		if object >= 0 {
@@ -58,8 +57,11 @@ func (p *program) input(random *rand.Rand) *input {
 			})
 		}
 		in.need(object, address, uint64(a.readable))
-		in.args, in.addresses[a.base.name[1:]] = append(in.args, address), address
+		in.args, in.addresses[a.name] = append(in.args, address), address
 	}
+	slot := uint64(len(owners)+1) * objectSpacing
+	in.addresses["slot"], in.needed = slot, append(in.needed, [2]uint64{slot, slot + 8})
+	in.objects = append(in.objects, interp.Object{Low: slot, High: slot + 8})
 	for _, n := range p.scalars(choose) {
 		in.args = append(in.args, uint64(n))
 	}
@@ -116,7 +118,7 @@ func (in *input) tighten(p *program, fn *ir.Function) error {
 		in.objects[i].Low, in.objects[i].High = r[0], r[1]
 	}
 	for i, a := range p.arrays {
-		if a.isGlobal() {
+		if a.isWhole() {
 			if o := in.objects[in.args[i]/objectSpacing-1]; o.Low != in.args[i] || o.High-o.Low != uint64(a.readable) {
 				return fmt.Errorf("%w: a pointer leaves %s", interp.ErrUndefined, a.base.name)
 			}

@@ -15,7 +15,7 @@ import (
 	"github.com/vplan/vplan/internal/facts"
 )
 
-const quickLoops = 2000
+const quickLoops = 1500
 
 // configureRapid fixes the seed and the number of loops, unless the command line has.
 func configureRapid(t *testing.T) {

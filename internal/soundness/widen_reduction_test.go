@@ -10,14 +10,14 @@ import (
 
 // A partial is the state of one reduction in every lane.
 type partial struct {
-	selects bool // the form is not Plain
-	start   interp.Value
-	values  []interp.Value
-	when    []uint64 // 1 + the iteration in which a lane last selected, or 0
+	selects  bool // the form is not Plain
+	start    interp.Value
+	values   []interp.Value
+	selected mask
 }
 
 func (w *widened) newPartial(r *facts.Reduction) *partial {
-	p := &partial{selects: r.Form != facts.Plain, start: w.m.Get(r.Start), when: make([]uint64, w.width)}
+	p := &partial{selects: r.Form != facts.Plain, start: w.m.Get(r.Start)}
 	for lane := range w.width {
 		if lane == 0 || p.selects || r.Merge.IsMinMax() {
 			p.values = append(p.values, p.start)
@@ -59,7 +59,7 @@ func (w *widened) accumulate(r *facts.Reduction) {
 			}
 			p.values[0] = w.lane(r.Exit, lane)
 		} else if next := w.lane(r.Exit, lane); !p.selects || !next.Poison {
-			p.values[lane], p.when[lane] = next, w.first+uint64(lane)+1
+			p.values[lane], p.selected = next, p.selected|1<<lane
 		}
 	}
 }
@@ -70,20 +70,16 @@ func (w *widened) reduce(r *facts.Reduction) interp.Value {
 	if r.Ordered {
 		return p.values[0]
 	}
-	result, found, latest := p.start, false, uint64(0)
+	result, found := p.start, false
 	for lane := w.width - 1; lane >= 0; lane-- {
 		value := p.values[lane]
 		switch {
-		case p.selects && p.when[lane] == 0:
+		case p.selects && !p.selected.has(lane):
 			continue
 		case r.Form == facts.AnyOf:
 			return entryValue(w.m, w.Loop, r.Chosen)
 		case r.Form == facts.ArgMinMaxIndex && w.partials[r.Partner].values[lane] != w.reduce(r.Partner):
 			continue
-		case r.ByIteration:
-			if p.when[lane] > latest {
-				result, latest = value, p.when[lane]
-			}
 		case found:
 			result = w.merge(r, result, value)
 		default:

@@ -196,7 +196,7 @@ func (w *widened) blockMask(b *ir.Block) (lanes mask) {
 
 func (w *widened) edgeMask(from, to *ir.Block) mask {
 	lanes := w.blockMask(from)
-	if len(from.Succs) == 2 && !(w.IR.Contains(from.Succs[0]) && w.IR.Contains(from.Succs[1])) {
+	if len(from.Succs) == 2 && w.IR.Contains(from.Succs[0]) != w.IR.Contains(from.Succs[1]) {
 		return lanes // no lane leaves in the middle of a step
 	}
 	for lane := range w.width {
