@@ -167,6 +167,23 @@ xor <16 x i32>: 5`))
 	assert.EqualValues(t, 8, priceOf(t, wide, "fadd <16 x float>").Latency)
 }
 
+func TestAdjustSelectsCellsOfOneRow(t *testing.T) {
+	base := mustLoad("skylake-avx512")
+	mine := mustRead(t, extending("skylake-avx512", `adjust mul latency=2
+adjust mul <4 x i32>: up-to=8 latency=3
+adjust udiv <8 x i32> constant: legal=512 latency=5`))
+	factor := func(bits int, op string) float64 {
+		return priceOf(t, mine.View(bits, 0), op).Latency / priceOf(t, base.View(bits, 0), op).Latency
+	}
+	for op, want := range map[string]float64{
+		"mul <2 x i32>": 2, "mul <4 x i32>": 6, "mul <8 x i32>": 6, "mul <16 x i32>": 2, "mul <4 x i64>": 2,
+		"udiv <8 x i32> constant": 5, "udiv <16 x i32> constant": 1, "udiv <8 x i32>": 1,
+	} {
+		assert.InDelta(t, want, factor(512, op), 1e-9, op)
+	}
+	assert.InDelta(t, 1, factor(256, "udiv <8 x i32> constant"), 1e-9)
+}
+
 func TestTheManualsExampleReads(t *testing.T) {
 	manual, err := os.ReadFile("../docs/targets.md")
 	require.NoError(t, err)

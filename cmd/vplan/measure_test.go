@@ -135,10 +135,14 @@ func TestCalibrateRefusesEarly(t *testing.T) {
 	t.Parallel()
 	dir, _ := measurable(t)
 	output := filepath.Join(dir, "out.target")
+	foreign := "x86-64-v3"
+	if runtime.GOARCH == "amd64" {
+		foreign = "neoverse-n1"
+	}
 	for want, args := range map[string][]string{
-		"with -o FILE":       nil,
-		"there is no folder": {"-o", filepath.Join(dir, "absent", "out.target")},
-		"cannot run z16":     {"-o", output, "--target", "z16"},
+		"with -o FILE":          nil,
+		"there is no folder":    {"-o", filepath.Join(dir, "absent", "out.target")},
+		"cannot run " + foreign: {"-o", output, "--target", foreign},
 	} {
 		got := invoke(t, "", append([]string{"targets", "calibrate"}, args...)...)
 		assert.Equal(t, exitBadInput, got.code, want)

@@ -283,9 +283,8 @@ func (p *Probes) Calibrate(ctx context.Context, progress Progress) (*Calibration
 				}
 			}
 		}
-		if round == 0 {
-			rounds = min(max(int(timingBudget/time.Since(began)), minRounds), maxRounds)
-		}
+		affordable := int(timingBudget * time.Duration(round+1) / time.Since(began))
+		rounds = min(max(affordable, minRounds, round+1), rounds)
 		progress.report("timing probes", round+1, rounds)
 	}
 

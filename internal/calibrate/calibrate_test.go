@@ -173,7 +173,9 @@ func TestFillersCountMicroOps(t *testing.T) {
 
 func TestCoreFiguresComeFromTheClockOfTheirRound(t *testing.T) {
 	// In the second round the machine runs at half the speed.
-	taking := func(cycles float64) timing.Series { return timing.Series{Nanoseconds: []float64{cycles / 4, cycles / 2, cycles / 4}} }
+	taking := func(cycles float64) timing.Series {
+		return timing.Series{Nanoseconds: []float64{cycles / 4, cycles / 2, cycles / 4}}
+	}
 	const run = steps * perStep
 	m := readMachine([]timing.Series{
 		clockProbe: taking(run), fillerProbe: taking(steps * issuedPerStep / 5.8), mixProbe: taking(steps * issuedPerStep / 5),
@@ -201,10 +203,10 @@ func TestProbesRunHere(t *testing.T) {
 	require.NoError(t, err)
 	defer bench.Close()
 
-	foreign, err := targets.Load("z16")
+	foreign, err := targets.Load("spacemit-x60")
 	require.NoError(t, err)
 	_, err = Prepare(t.Context(), bench, foreign, nil)
-	assert.ErrorContains(t, err, "cannot run z16, which is for s390x")
+	assert.ErrorContains(t, err, "cannot run spacemit-x60, which is for riscv64")
 
 	p := generated(t, name)
 	p.bench, p.loops = bench, p.loops[:groupSize]

@@ -26,6 +26,9 @@ const (
 	leadingCount = 3
 )
 
+// exactWorkloads run the very count that is predicted for, since the remainder depends on it.
+var exactWorkloads = []workload{{name: "long", least: 1000, spread: 1, told: 1000}, workloads[1]}
+
 // A prediction is a target's speedup for one build of a kernel.
 type prediction struct {
 	choice vplan.Choice
@@ -48,7 +51,7 @@ func (s *suite) reportAccuracy(ctx context.Context, out io.Writer) error {
 	names := []string{"`" + shipped.Name + "`, as shipped", "calibrated"}
 	rows := make([]string, len(names))
 	var details strings.Builder
-	for _, load := range workloads {
+	for _, load := range exactWorkloads {
 		errors, err := s.predictionErrors(ctx, load, []*targets.Target{shipped, calibrated[0]}, &details)
 		if err != nil {
 			return err
@@ -72,7 +75,7 @@ func (s *suite) reportAccuracy(ctx context.Context, out io.Writer) error {
 		}
 	}
 	if s.verbose {
-		fmt.Fprintf(out, "\n| Kernel | Workload | Target | Candidate | Predicted | Measured |\n|---|---|---|---|--:|--:|\n%s", &details)
+		fmt.Fprintf(out, "\n| Kernel | Workload | Target | Candidate | Predicted | Measured | ns/iteration |\n|---|---|---|---|--:|--:|--:|\n%s", &details)
 	}
 	return nil
 }
@@ -108,7 +111,7 @@ func (s *suite) design(ctx context.Context, load workload, models []*targets.Tar
 		e.hints[k.name] = []hints.Hint{hints.Scalar, {}}
 	}
 	for _, target := range models {
-		report, err := s.plan(ctx, target, load.least+load.spread/2)
+		report, err := s.plan(ctx, target, load.told)
 		if err != nil {
 			return nil, err
 		}
@@ -168,7 +171,8 @@ func (s *suite) predictionErrors(ctx context.Context, load workload, models []*t
 				}
 				measured := series[i][0].Over(series[i][p.build]).Value
 				errors[t] = append(errors[t], math.Abs(p.choice.Speedup/measured-1))
-				fmt.Fprintf(details, "| %s | %s | %s | %s | %.2f | %.2f |\n", k.name, load.name, target.Name, label(p.choice), p.choice.Speedup, measured)
+				fmt.Fprintf(details, "| %s | %s | %s | %s | %.2f | %.2f | %.3f |\n", k.name, load.name, target.Name, label(p.choice), p.choice.Speedup,
+					measured, timing.Median(series[i][p.build].Nanoseconds).Value/float64(callsPerRun*load.told))
 			}
 		}
 	}

@@ -25,8 +25,11 @@ import (
 //go:embed c/driver.c
 var driverSource string
 
-// maxArrays is as in c/driver.c.
-const maxArrays = 5
+// As in c/driver.c.
+const (
+	maxArrays   = 5
+	callsPerRun = 16
+)
 
 var (
 	kernelLine = regexp.MustCompile(`^void (\w+)\(long n, ([^)]*)\).*\bLOOP\b`)
