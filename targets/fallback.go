@@ -61,6 +61,9 @@ func (t *table) similar(op Operation) *Price {
 	if op.Elem >= elemCount || op.From >= elemCount {
 		return nil
 	}
+	if op.Opcode.Kind() == KindInterleaved && op.Elem.IsFloat() {
+		op.Elem = Int(op.Elem.Bits()) // only the size matters to a shuffle
+	}
 	from := op.From
 	for ; op.Elem != 0; op.Elem = nearestElem[op.Elem] {
 		for op.From = from; ; {

@@ -25,6 +25,7 @@ const (
 	maxFileBytes    = 16 << 20
 	maxResources    = 255
 	maxWidths       = 16
+	maxStatements   = 50_000
 	maxAdjustments  = 4096
 	maxRegisterBits = 1 << 16
 )
@@ -162,7 +163,9 @@ func (r *reader) readShipped(text string) error {
 func (r *reader) statement(line string) error {
 	key, value := nextWord(line)
 	value = trimBlanks(value)
-	r.statements++
+	if r.statements++; r.statements > maxStatements {
+		return fmt.Errorf("more than %d lines", maxStatements)
+	}
 	switch key {
 	case "extends":
 		return r.extend(value)

@@ -285,20 +285,16 @@ func (s *sheet) addUp(code *snippet, body []instruction) timing {
 	ready := map[string]float64{}
 	for _, in := range s.essential(code.op, body) {
 		e := s.model.entries[in]
-		own := e.timing
-		if s.model.call.MatchString(in.text) {
-			own = timing{microOps: callMicroOps, latency: callLatency}
-		}
 		start := 0.0
 		for _, place := range e.reads {
 			start = max(start, ready[place])
 		}
-		finish := start + own.latency
+		finish := start + e.latency
 		if e.loads && s.core.MemoryOperands {
-			finish = max(own.latency, start+e.bypass) // the load does not wait for the register operands
+			finish = max(e.latency, start+e.bypass) // the load does not wait for the register operands
 		}
 		ready[e.writes] = finish
-		total = total.plus(own, 1)
+		total = total.plus(e.timing, 1)
 		if code.accumulator != (value{}) {
 			total.latency = e.bypass // the last instruction is the one that adds
 		} else {

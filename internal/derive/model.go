@@ -139,6 +139,10 @@ func (d *deriver) lookUp(instructions []instruction) error {
 	var fresh []instruction
 	var assembly strings.Builder
 	for _, in := range instructions {
+		if m.entries[in] == nil && m.call.MatchString(in.text) {
+			// llvm-mca knows nothing of the callee, and for SystemZ it crashes on a call.
+			m.entries[in] = &entry{timing: timing{microOps: callMicroOps, latency: callLatency}, bypass: callLatency}
+		}
 		if m.entries[in] == nil {
 			m.entries[in] = &entry{timing: timing{microOps: 1, latency: unmodelledLatency}, bypass: unmodelledLatency}
 			fresh = append(fresh, in)

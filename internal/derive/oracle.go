@@ -316,7 +316,11 @@ func (s *sheet) completeAddresses() {
 		}
 	}
 	for _, op := range ops {
-		if s.costs[op] = s.addressCost; !isScalar(op) {
+		switch s.costs[op] = s.addressCost; {
+		case isScalar(op):
+		case s.arch == targets.RISCV: // which charges every form alike, so that no excess shows
+			s.costs[op] = s.costs[like(op, targets.Add)]
+		default:
 			s.costs[op] += max(probed[op.Form]-probed[targets.Constant], 0)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/vplan/vplan/internal/targetfile"
 	"github.com/vplan/vplan/targets"
@@ -108,60 +107,6 @@ func (d *deriver) writeResources(w *targetfile.Writer, s *sheet) {
 		}
 		w.Resource(targetfile.Resource{Key: r.key, Name: r.name, Units: r.units, Within: within, Role: s.role(i)})
 	}
-}
-
-// role names a resource after the first kind of work that goes to it.
-func (s *sheet) role(resource int) string {
-	busy := func(opcode targets.Opcode, elem targets.Elem, lanes uint16) float64 {
-		if t := s.timing(targets.Operation{Opcode: opcode, Elem: elem, Lanes: lanes}); resource < len(t.busy) {
-			return t.busy[resource]
-		}
-		return 0
-	}
-	wide := uint16(s.legalBits / targets.I32.Bits())
-	const unpipelined = 2 // cycles for which only a divider is held
-	var (
-		loads        = busy(targets.PlainLoad, targets.I64, 1) > 0
-		stores       = busy(targets.PlainStore, targets.I64, 1) > 0
-		vectorLoads  = busy(targets.PlainLoad, targets.Float, 4) > 0
-		vectorStores = busy(targets.PlainStore, targets.Float, 4) > 0
-	)
-	for _, work := range []struct {
-		does bool
-		role string
-	}{
-		{loads && stores, "loads and stores"},
-		{loads, "loads"},
-		{busy(targets.Add, targets.I64, 1) > 0, "integer arithmetic"},
-		{stores, "stores"},
-		{busy(targets.Add, targets.I32, 4) > 0, "vector arithmetic"},
-		{vectorLoads && vectorStores, "vector loads and stores"},
-		{vectorStores, "vector stores"},
-		{busy(targets.FMul, targets.Float, 4) > 0 && busy(targets.FAdd, targets.Float, 4) > 0, "floating-point arithmetic"},
-		{busy(targets.FMul, targets.Float, 4) > 0, "floating-point multiplies"},
-		{busy(targets.FAdd, targets.Float, 4) > 0, "floating-point adds"},
-		{busy(targets.FDiv, targets.Double, 2) > unpipelined, "floating-point divider"},
-		{busy(targets.Reverse, targets.I32, 4) > 0, "vector shuffles"},
-		{busy(targets.Mul, targets.I16, 8) > 0, "vector multiplies"},
-		{busy(targets.Branch, targets.I1, 1) > 0 && busy(targets.Shl, targets.I64, 1) > 0, "branches and shifts"},
-		{busy(targets.Branch, targets.I1, 1) > 0, "branches"},
-		{busy(targets.Mul, targets.I64, 1) > 0, "integer multiplies"},
-		{strings.Contains(s.model.resources[resource].key, "div"), "divider"},
-		{busy(targets.Shl, targets.I64, 1) > 0, "integer shifts"},
-		{busy(targets.Shl, targets.I32, 4) > 0, "vector shifts"},
-		{busy(targets.ExtractAll, targets.I32, 4) > 0, "moves out of vectors"},
-		{busy(targets.FAdd, targets.Double, 1) > 0, "scalar floating point"},
-		{busy(targets.And, targets.I32, 4) > 0, "vector logic"},
-		{busy(targets.Select, targets.I64, 1) > 0, "conditional moves"},
-		{busy(targets.Add, targets.I32, wide) > 0, "wide vector arithmetic"},
-		{busy(targets.Shl, targets.I32, wide) > 0, "wide vector shifts and multiplies"},
-		{busy(targets.UDiv, targets.I32, 1) > unpipelined && s.arch != targets.X86, "integer divider"},
-	} {
-		if work.does {
-			return work.role
-		}
-	}
-	return "execution unit " + s.model.resources[resource].key
 }
 
 // writeRows leaves out each row that says the same as a more general one.
