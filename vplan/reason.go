@@ -126,7 +126,7 @@ func request(o *option, view, own *targets.View) *Request {
 	case view == own:
 	case o.hint.Width.Lanes == 0 || view.RegisterBits <= own.RegisterBits:
 		r.Flag = "-mprefer-vector-width=" + strconv.Itoa(view.PreferredBits)
-	case o.estimate.WidestBits > own.RegisterBits:
+	case o.estimate.RegisterBits > own.RegisterBits:
 		r.Attribute = "__attribute__((min_vector_width(" + strconv.Itoa(view.RegisterBits) + ")))"
 	}
 	return r

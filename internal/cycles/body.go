@@ -18,6 +18,7 @@ type body struct {
 	mispredicts  float64 // per part
 	instructions int     // as an unroller would count them
 	widestBits   int     // of any vector, before it is split into registers
+	groupBits    int     // of the widest interleaved group, all members together
 
 	chains    chains
 	registers registerUse
@@ -68,6 +69,9 @@ func (g *graph) charge(b *body, i int) {
 	}
 	if r.Shape == recipe.Vector || r.Kind == recipe.WideMemory {
 		b.widestBits = max(b.widestBits, g.bits(r.Elem))
+	}
+	if r.Kind == recipe.InterleavedMemory && len(r.Ops) > 0 {
+		b.groupBits = max(b.groupBits, g.bits(r.Elem)*int(r.Ops[0].Factor))
 	}
 	if r.Kind == recipe.LoopBranch {
 		into.add(g.view.Price(targets.Operation{Opcode: targets.CmpBranch, Elem: targets.I64}), 1)

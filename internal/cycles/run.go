@@ -12,6 +12,8 @@ type Estimate struct {
 	Checks float64 // cycles of runtime checks per run
 	// WidestBits is the width of the main loop's widest vector, before it is split into registers.
 	WidestBits int
+	// RegisterBits is the widest register that it uses.
+	RegisterBits int
 
 	main, epilogue, scalar stage
 	folded, leavesOne      bool
@@ -73,7 +75,8 @@ func (m *Model) Estimate(layout Layout) Estimate {
 		step := m.step(scalar, 1, false)
 		e.scalar = newStage(scalar, &step, 1)
 	}
-	if main.widestBits >= clockedDownBits && m.view.RegisterBits >= clockedDownBits && m.core.WideClock > 0 {
+	e.RegisterBits = min(max(main.widestBits, main.groupBits), m.view.RegisterBits)
+	if e.RegisterBits >= clockedDownBits && m.core.WideClock > 0 {
 		e.slowdown = 1 / m.core.WideClock
 	}
 	return e
