@@ -14,9 +14,10 @@ const MaxFileBytes = 1 << 30
 
 // An encoding is how a file's text was stored.
 type encoding struct {
-	mark  string // its byte-order mark, if any
-	utf16 bool
-	order unicode.Endianness
+	mark        string // its byte-order mark, if any
+	utf16       bool
+	order       unicode.Endianness
+	bareReturns bool // lines end in CR alone, which Text holds as LF
 }
 
 func detectEncoding(data []byte) encoding {
@@ -25,13 +26,13 @@ func detectEncoding(data []byte) encoding {
 	case strings.HasPrefix(head, "\xef\xbb\xbf"):
 		return encoding{mark: "\xef\xbb\xbf"}
 	case strings.HasPrefix(head, "\xff\xfe"):
-		return encoding{"\xff\xfe", true, unicode.LittleEndian}
+		return encoding{mark: "\xff\xfe", utf16: true, order: unicode.LittleEndian}
 	case strings.HasPrefix(head, "\xfe\xff"):
-		return encoding{"\xfe\xff", true, unicode.BigEndian}
+		return encoding{mark: "\xfe\xff", utf16: true, order: unicode.BigEndian}
 	case len(head) == 4 && head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0:
-		return encoding{"", true, unicode.LittleEndian}
+		return encoding{utf16: true, order: unicode.LittleEndian}
 	case len(head) == 4 && head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
-		return encoding{"", true, unicode.BigEndian}
+		return encoding{utf16: true, order: unicode.BigEndian}
 	}
 	return encoding{}
 }
@@ -54,6 +55,9 @@ func (m *Module) decode(data []byte) (problem string) {
 		text, _ = unicode.UTF16(m.encoding.order, unicode.IgnoreBOM).NewDecoder().Bytes(text)
 	}
 	m.Text = unsafe.String(unsafe.SliceData(text), len(text))
+	if !strings.Contains(m.Text, "\n") && strings.Contains(m.Text, "\r") {
+		m.Text, m.encoding.bareReturns = strings.ReplaceAll(m.Text, "\r", "\n"), true
+	}
 	const sniffed = 8000 // as much as git reads to tell text from binary
 	switch {
 	case strings.IndexByte(m.Text[:min(len(text), sniffed)], 0) >= 0:
@@ -87,6 +91,9 @@ func describeBinary(data []byte) string {
 // Encode turns an edited copy of Text back into the file's encoding, with its byte-order mark.
 // Encode(m.Text) is the file, byte for byte.
 func (m *Module) Encode(text string) []byte {
+	if m.encoding.bareReturns {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
 	if m.encoding.utf16 {
 		// The encoder cannot fail: UTF-16 holds every character.
 		text, _ = unicode.UTF16(m.encoding.order, unicode.IgnoreBOM).NewEncoder().String(text)
@@ -94,7 +101,7 @@ func (m *Module) Encode(text string) []byte {
 	return append([]byte(m.encoding.mark), text...)
 }
 
-// Newline returns the end of the file's first line, "\n" or "\r\n".
+// Newline returns the end of the first line of Text, "\n" or "\r\n".
 func (m *Module) Newline() string {
 	if strings.HasSuffix(m.Text[:lineEnd(m.Text, 0)], "\r") {
 		return "\r\n"

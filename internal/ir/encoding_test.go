@@ -40,6 +40,7 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 	const banner = "*** IR Dump Before LoopVectorizePass on f ***\n"
 	for name, text := range map[string]string{
 		"CRLF":              crlf,
+		"CR":                strings.ReplaceAll(clean, "\n", "\r"),
 		"byte-order mark":   "\ufeff" + clean,
 		"PowerShell":        toUTF16("\ufeff"+crlf, binary.LittleEndian),
 		"UTF-16 big-endian": toUTF16("\ufeff"+clean, binary.BigEndian),

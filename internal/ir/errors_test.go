@@ -101,6 +101,7 @@ func TestFilesOfAnotherKind(t *testing.T) {
 		"pub fn f() {}\n":         "t.ll: the file looks like Rust source",
 		"SUBROUTINE F(X)\nEND\n":  "t.ll: the file looks like Fortran source",
 		"{\n  \"schema\": 1\n}\n": "t.ll: the file looks like JSON",
+		"\x1b[1mdeclare":          "t.ll:1:1: the text holds a terminal's colour codes",
 		"Dear reader,\n":          `t.ll:1:1: expected a function, global, type or metadata, found "Dear"`,
 	} {
 		got := errorOf(t, text).Error()

@@ -175,6 +175,9 @@ func (x *lexer) unusualSpace(i int) int {
 		}
 		return n + 4
 	}
+	if r == '\x1b' {
+		failAt(i, "the text holds a terminal's colour codes; save it again with colour turned off")
+	}
 	if r != '\u00a0' && r != '\ufeff' {
 		failAt(i, "unexpected character %q", x.src[i:i+size])
 	}

@@ -15,7 +15,7 @@ type Span struct{ Start, End int32 }
 // A Module is one parsed file.
 type Module struct {
 	Path       string // as the user named it
-	Text       string // decoded to UTF-8, line ends as found; names are slices of it
+	Text       string // decoded to UTF-8, with CRLF kept; names are slices of it
 	SourceFile string // from source_filename
 	Triple     string
 	Layout     *Layout

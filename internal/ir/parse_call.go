@@ -11,7 +11,9 @@ func (p *parser) readCall(v *Value) {
 	if v.Op == Call && written == Void && p.tok == tGlobal && isDebugCallee(p.text()) {
 		p.next()
 		p.skipItem()
-		p.accept(tGroup)
+		if p.readAttrs(new(Attrs), afterParams); p.tok == '[' {
+			p.skipItem()
+		}
 		v.Op = Invalid
 		return
 	}

@@ -135,7 +135,7 @@ func (p *parser) memberAt(t *Type, indices []*Value, user *Value) *Type {
 // needDefinition gives up on the function: a dump of one function leaves out the module's types.
 func (p *parser) needDefinition(t *Type, user *Value) {
 	message := fmt.Sprintf("%s needs the layout of %s, which the file does not give", user.Op, abbreviate(t.String()))
-	if p.namedTypes[t.Name] == nil {
+	if named := p.namedTypes[t.Name]; named == nil || !named.defined {
 		message += " (dump with -print-module-scope)"
 	}
 	panic(&failure{offset: int(user.Span.Start), message: message, local: p.outlined})
