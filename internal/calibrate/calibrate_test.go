@@ -74,7 +74,7 @@ func TestProbesCompileForOtherMachines(t *testing.T) {
 		for i := 0; i < len(p.loops); i += stride {
 			sample = append(sample, p.loops[i])
 		}
-		assert.Equal(t, len(sample), strings.Count(assemble(t, p.base, sample), "_run:"), name)
+		assert.Equal(t, len(sample), len(regexp.MustCompile(`(?m)^p\d+_run:`).FindAllString(assemble(t, p.base, sample), -1)), name)
 
 		cpu := "-mcpu="
 		if p.base.Arch == targets.X86 {
@@ -151,7 +151,7 @@ func TestFitRecoversAMachine(t *testing.T) {
 		assert.InEpsilon(t, want, pressure(after.Price(op))/pressure(before.Price(op)), 0.07, text)
 	}
 	assert.InDelta(t, 2, after.Price(chain).Latency, 0.01)
-	assert.InDelta(t, pressure(p.base.View(256, 0).Price(odd)), pressure(target.View(256, 0).Price(odd))*2, 0.1)
+	assert.InEpsilon(t, pressure(p.base.View(256, 0).Price(odd)), pressure(target.View(256, 0).Price(odd)), 0.02, "two halves are as they were")
 	for _, c := range p.cells {
 		require.Equal(t, before.Price(c.op).Cost, after.Price(c.op).Cost, c.op.String())
 	}
@@ -181,7 +181,7 @@ func TestCoreFiguresComeFromTheClockOfTheirRound(t *testing.T) {
 		clockProbe: taking(run), fillerProbe: taking(steps * issuedPerStep / 5.8), mixProbe: taking(steps * issuedPerStep / 5),
 		chaseProbe: taking(4 * run), forwardProbe: taking(9.2 * run),
 		alignedLoadProbe: taking(run), crossingLoadProbe: taking(2 * run), alignedStoreProbe: taking(run), crossingStoreProbe: taking(5 * run),
-		regularBranchProbe: taking(2 * branches), randomBranchProbe: taking(11 * branches), wideClockProbe: taking(run / 0.8),
+		regularBranchProbe: taking(2 * run), randomBranchProbe: taking(11 * run), wideClockProbe: taking(run / 0.8),
 	}, &targets.Core{IssueWidth: 4})
 	var got []string
 	for _, s := range m.settings {

@@ -130,7 +130,7 @@ func readMachine(series []timing.Series, core *targets.Core) machine {
 	add("crossing-store-turns", "turns of a store across lines", core.CrossingStoreTurns, max(stores.Value, 1), 0.5, stores.Noise)
 
 	random := cycles(randomBranchProbe)
-	add("mispredict-penalty", "mispredicted branch", core.MispredictPenalty, (random.Value-cycles(regularBranchProbe).Value)/(branches/2), 1, random.Noise)
+	add("mispredict-penalty", "mispredicted branch", core.MispredictPenalty, (random.Value-cycles(regularBranchProbe).Value)/(steps*perStep/2), 1, random.Noise)
 
 	if len(series) > wideClockProbe {
 		share := clock.Over(series[wideClockProbe])

@@ -94,5 +94,7 @@ void branch_setup(void) {
 }
 
 void branch_run(void) {
-  _Pragma("nounroll") for (long i = 0; i < BRANCHES; i++) if (ways[i]) __asm__ volatile("nop");
+  static long done;
+  const uint8_t *next = ways + done++ % (BRANCHES / (16 * STEPS)) * 16 * STEPS;
+  _Pragma("nounroll") for (long i = 0; i < 16 * STEPS; i++) if (next[i]) __asm__ volatile("nop");
 }

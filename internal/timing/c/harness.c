@@ -80,13 +80,15 @@ void vplan_result_bytes(const char *name, const void *data, size_t count) { resu
 void vplan_result_floats(const char *name, const float *data, size_t count) { result('f', name, data, 4 * count); }
 void vplan_result_doubles(const char *name, const double *data, size_t count) { result('d', name, data, 8 * count); }
 
-static double now(void) {
-  struct timespec t;
-#ifdef CLOCK_MONOTONIC_RAW
-  clock_gettime(CLOCK_MONOTONIC_RAW, &t);
+#ifdef __APPLE__ /* whose plain monotonic clock counts microseconds */
+#define WALL_CLOCK CLOCK_MONOTONIC_RAW
 #else
-  clock_gettime(CLOCK_MONOTONIC, &t);
+#define WALL_CLOCK CLOCK_MONOTONIC
 #endif
+
+static double now(clockid_t clock) {
+  struct timespec t;
+  clock_gettime(clock, &t);
   return (double)t.tv_sec * 1e9 + (double)t.tv_nsec;
 }
 
@@ -104,10 +106,13 @@ static void flush_denormals(void) {
 #endif
 }
 
+/* One call may be too long to fit between preemptions. Processor time, which is slow to read, then says more. */
 static double batch(step run, long calls) {
-  double start = now();
+  double used = calls == 1 ? now(CLOCK_PROCESS_CPUTIME_ID) : 0, start = now(WALL_CLOCK);
   for (long k = 0; k < calls; k++) run();
-  return now() - start;
+  double elapsed = now(WALL_CLOCK) - start;
+  used = calls == 1 ? now(CLOCK_PROCESS_CPUTIME_ID) - used : 0;
+  return used > 0 && used < elapsed ? used : elapsed;
 }
 
 static int ascending(const void *a, const void *b) {
