@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -104,6 +105,38 @@ func TestUpdatingPartOfABaselineKeepsTheRest(t *testing.T) {
 
 	t.Chdir("ir")
 	assert.Equal(t, "OK: 12 plans in ../b.\n", mustInvoke(t, "check", "a.ll", "--baseline", "../b"))
+}
+
+func TestABaselineSurvivesRustHashes(t *testing.T) {
+	testtools.Require(t, "rustc")
+	t.Chdir(t.TempDir())
+	testtools.WriteFile(t, ".", "k.rs", `#[inline(never)]
+fn total<T: Copy + std::iter::Sum>(x: &[T]) -> T { x.iter().copied().sum() }
+pub fn both(x: &[i32], y: &[u8]) -> i32 { total(x) + total(y) as i32 }
+`)
+	symbol := func(salt string) string {
+		return decodeReport(t, mustInvoke(t, "k.rs", "--format", "json", "--", "-Cmetadata="+salt)).Loops[0].Function
+	}
+	require.NotEqual(t, symbol("one"), symbol("two"))
+	mustInvoke(t, "check", "k.rs", "--baseline", "b", "--update", "--", "-Cmetadata=one")
+	assert.Equal(t, "OK: 2 plans in b.\n", mustInvoke(t, "check", "--baseline", "b", "--", "-Cmetadata=two"))
+}
+
+func TestABaselineRemembersATargetFile(t *testing.T) {
+	ir := fileText(t, sampleIR)
+	t.Chdir(t.TempDir())
+	const mine = "vplan-target 1\nname mine\nextends x86-64-v3\nmax-interleave %d\nend\n"
+	testtools.WriteFile(t, ".", "k.ll", ir)
+	testtools.WriteFile(t, ".", "mine.target", fmt.Sprintf(mine, 4))
+	require.NoError(t, os.Mkdir("ci", 0o777))
+	mustInvoke(t, "check", "k.ll", "--baseline", "ci/b", "--update", "--target", "mine.target")
+	assert.Contains(t, fileText(t, "ci/b"), "file ../k.ll target=./../mine.target\n")
+	mustInvoke(t, "check", "--baseline", "ci/b")
+
+	testtools.WriteFile(t, ".", "mine.target", fmt.Sprintf(mine, 1))
+	got := invoke(t, "", "check", "--baseline", "ci/b")
+	assert.Equal(t, exitCheckFailed, got.code)
+	assert.Contains(t, got.stdout, "the instructions are the same")
 }
 
 func TestAnUpdateNeverReplacesAnotherKindOfFile(t *testing.T) {

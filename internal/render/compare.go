@@ -120,7 +120,7 @@ func (d *Document) loopByTarget(loop *vplan.Loop, text sources) {
 		plan := &loop.Plans[p]
 		var cycles, bound, hint string
 		if best := Best(plan); best != nil {
-			cycles, bound = fixed(best.Cycles), boundName(best)
+			cycles, bound = fixed(best.Cycles), shortBoundName(best)
 		}
 		if plan.Hint {
 			hint = "hint"

@@ -188,6 +188,15 @@ func boundName(candidate *vplan.Candidate) string {
 	return candidate.Bounds[0].Name
 }
 
+// shortBoundName is for a table with little room left.
+func shortBoundName(candidate *vplan.Candidate) string {
+	name := boundName(candidate)
+	if value, isChain := strings.CutPrefix(name, "latency of "); isChain {
+		return "latency " + value
+	}
+	return strings.NewReplacer("floating-point", "FP", "arithmetic", "arith", "execution unit", "unit").Replace(name)
+}
+
 func marks(candidate *vplan.Candidate) string {
 	var words []string
 	switch {

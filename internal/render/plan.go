@@ -185,7 +185,7 @@ func (d *Document) candidates(plan *vplan.Plan) {
 		}
 		table.Row(style, VF(c.Choice), strconv.Itoa(c.UF), tailOf(c.Choice), bits, fixed(c.Cost.PerLane), amount(c.Cost.Memory),
 			amount(c.Cost.Arithmetic), amount(c.Cost.Other), vectorRegisters(c), fixed(c.Cycles), times(c.Speedup),
-			strings.Replace(boundName(c), "latency of", "latency", 1), marks(c))
+			shortBoundName(c), marks(c))
 	}
 	if slices.ContainsFunc(plan.Candidates, func(c vplan.Candidate) bool { return c.Scalable }) {
 		d.Paragraph(Faint, "4v is vscale × 4; vscale is taken as %d.", plan.VScale)
