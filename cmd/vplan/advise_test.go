@@ -26,7 +26,7 @@ void aliased(float *out, const float *a, const float *b, int n) {
 }
 float strict(const float *x, int n) {
   float s = 0;
-  for (int i = 0; i < n; i++) { s += x[i]; }
+  for (int i = 0; i < n; i++) { s += x[i] * x[i]; }
   return s;
 }
 void helper(float *x, int n) {

@@ -99,10 +99,10 @@ func TestOneBadFileDoesNotStopAFolder(t *testing.T) {
 func TestAProjectIsPlannedForItsOwnFlags(t *testing.T) {
 	testtools.Require(t, toolchain.Clang)
 	enterProject(t, map[string]string{"src/k.c": tripleC, "build/compile_commands.json": `[
-		{"directory": ".", "file": "../src/k.c", "command": "x86_64-linux-gnu-gcc -O3 -march=znver4 -o k.o -c ../src/k.c"}]`})
+		{"directory": ".", "file": "../src/k.c", "command": "x86_64-linux-gnu-gcc -O3 -march=x86-64-v3 -o k.o -c ../src/k.c"}]`})
 	report, complaints := decodeRun[vplan.Report](t, exitOK, "plan", "-p", "build")
 	require.Len(t, report.Loops, 1)
-	assert.Equal(t, "znver4", report.Loops[0].Plans[0].Target)
+	assert.Equal(t, "x86-64-v3", report.Loops[0].Plans[0].Target)
 	assert.Empty(t, complaints)
 
 	report, _ = decodeRun[vplan.Report](t, exitOK, "plan", "-p", "build", "--", "-march=skylake-avx512")

@@ -43,7 +43,7 @@ func Document(report *Report, everyLoop bool) *render.Document {
 		calleeTable(d, rest)
 	}
 	d.EndSection()
-	if !everyLoop || len(report.Loops) != 1 {
+	if onlyLoopShown := len(report.Loops) == 1 && len(helped)+len(rest) == 1; !onlyLoopShown {
 		d.Paragraph(render.Plain, "%s", summary(report, len(helped)))
 	}
 	return d
@@ -88,7 +88,7 @@ func calleeTable(d *render.Document, loops []*Loop) {
 func overview(d *render.Document, loops []*Loop) {
 	table := d.Table(
 		render.Column{Title: "loop", Shrink: true, KeepEnd: true}, render.Column{Title: "source", Shrink: true, KeepEnd: true},
-		render.Column{Title: "target"}, render.Column{Title: "now"}, render.Column{Title: "after"},
+		render.Column{Title: "target"}, render.Column{Title: "LLVM now"}, render.Column{Title: "after"},
 		render.Column{Title: "gain", Right: true}, render.Column{Title: "change", Shrink: true})
 	severalTargets := slices.ContainsFunc(loops, func(loop *Loop) bool { return loop.Target != loops[0].Target })
 	for _, loop := range loops {
@@ -111,7 +111,11 @@ func summary(report *Report, helped int) string {
 			vectorized++
 		}
 	}
-	text := fmt.Sprintf("A change helps %d of %s.", helped, render.Count(len(report.Loops), "loop"))
+	total := render.Count(len(report.Loops), "loop")
+	if first := report.Loops[0]; len(report.Loops) > 1 && first.File == report.Loops[1].File && first.ID == report.Loops[1].ID {
+		total += ", counted once for each target"
+	}
+	text := fmt.Sprintf("A change helps %d of %s.", helped, total)
 	if rest := len(report.Loops) - helped; rest > 0 {
 		text += fmt.Sprintf(" Of the rest, LLVM vectorizes %d and leaves %d scalar.", vectorized, rest-vectorized)
 	}
@@ -144,7 +148,7 @@ func appendLoop(d *render.Document, loop *Loop) {
 				d.Item("%s:", change.Action)
 				d.Code("  %s", change.Code)
 			}
-			d.Item("%s", change.Meaning)
+			d.Item("Effect: %s", change.Meaning)
 		}
 	}
 }
