@@ -89,6 +89,9 @@ const (
 )
 
 func (g *generator) chooseIndexing() indexing {
+	if g.theme == recordTheme {
+		return indexing{oneOf(g.choose, wideAffine, wideAffine, walking), oneOf(g.choose, 2, 3, 4, -2, -3), " nsw", "sext", i8}
+	}
 	if g.choose.chance([...]int{carriedTheme: 75, controlTheme: 65, searchTheme: 90}[g.theme]) {
 		return indexing{wideAffine, 1, "", "sext", i8}
 	}
@@ -220,12 +223,15 @@ func (g *generator) address(a *array) (operand, kind) {
 	if len(a.used) > 0 && g.choose.chance(25) {
 		return oneOf(g.choose, a.used...), k
 	}
-	if g.choose.chance(8) {
+	if g.theme != recordTheme && g.choose.chance(8) {
 		how = g.chooseIndexing()
 	}
 	offset := oneOf(g.choose, 0, 0, 0, 0, 0, 1, 1, 2, 3, -1, -2, 4, 5, 8, -4, 17)
 	if g.theme == searchTheme || g.theme == controlTheme && g.choose.chance(50) {
 		offset = oneOf(g.choose, 0, 0, 0, 1)
+	}
+	if fields := max(how.scale, -how.scale); g.theme == recordTheme {
+		offset = g.choose(fields) + fields*g.counter.step*oneOf(g.choose, 0, 0, 0, 0, 0, 0, 1, -1, 2, -4)
 	}
 	if other := oneOf(g.choose, g.arrays...); other.kind == k && !g.scopes && other.align() >= a.align() && g.choose.chance(4) {
 		base = g.selectOf(g.compare("icmp ne", g.binary("and", g.counter.operand, constant(g.counter.kind, 2)), constant(i8, 0)), base, other.base)
@@ -302,6 +308,9 @@ func (g *generator) loadFrom(a *array, k kind, at operand) operand {
 }
 
 func (g *generator) load(a *array) operand {
+	if g.theme == recordTheme && g.choose.chance(50) {
+		a = g.arrays[0] // where most stores go
+	}
 	at, k := g.address(a)
 	return g.loadFrom(a, k, at)
 }

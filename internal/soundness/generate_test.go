@@ -31,6 +31,7 @@ type theme int
 
 const (
 	memoryTheme theme = iota
+	recordTheme       // many accesses to the fields of records, as in interleave groups
 	carriedTheme
 	controlTheme
 	searchTheme
@@ -48,7 +49,8 @@ type generator struct {
 func generate(choose chooser) *program {
 	g := &generator{builder: builder{choose: choose, block: "loop"}}
 	g.out = &g.body
-	g.theme = oneOf(choose, memoryTheme, memoryTheme, memoryTheme, carriedTheme, carriedTheme, carriedTheme, controlTheme, controlTheme, searchTheme)
+	g.theme = oneOf(choose, memoryTheme, memoryTheme, memoryTheme, recordTheme, recordTheme,
+		carriedTheme, carriedTheme, carriedTheme, controlTheme, controlTheme, searchTheme)
 	g.typed = choose.chance(10)
 	g.chooseCounter()
 	g.chooseArrays()
@@ -82,7 +84,7 @@ func (g *generator) chooseCounter() {
 	c := &g.counter
 	c.kind = oneOf(g.choose, i64, i64, i64, i64, i32, i32, i16, i8)
 	c.step = oneOf(g.choose, 1, 1, 1, 1, 1, 1, -1, -1, 2, 3, -2)
-	if g.choose.chance([...]int{memoryTheme: 25, carriedTheme: 25, controlTheme: 65, searchTheme: 95}[g.theme]) {
+	if g.choose.chance([...]int{memoryTheme: 25, recordTheme: 25, carriedTheme: 25, controlTheme: 65, searchTheme: 95}[g.theme]) {
 		c.trips = oneOf(g.choose, 16, 8, 13, 32, 33, 64, 5, 70)
 	}
 	c.fixedStart = c.trips > 0 || g.choose.chance(65)
@@ -218,7 +220,11 @@ func (g *generator) leaveUnless(condition operand, onTrue bool, stay string) {
 
 func (g *generator) statements() {
 	pending := g.variables[1:]
-	for range 1 + g.choose(4) {
+	count := 1 + g.choose(4)
+	if g.theme == recordTheme {
+		count += g.choose(5)
+	}
+	for range count {
 		g.statement()
 	}
 	if g.theme == searchTheme {
@@ -235,7 +241,7 @@ func (g *generator) statements() {
 }
 
 func (g *generator) statement() {
-	conditions := [...]int{memoryTheme: 8, carriedTheme: 20, controlTheme: 55, searchTheme: 10}[g.theme]
+	conditions := [...]int{memoryTheme: 8, recordTheme: 8, carriedTheme: 20, controlTheme: 55, searchTheme: 10}[g.theme]
 	switch v := oneOf(g.choose, g.variables...); {
 	case g.depth < 2 && g.choose.chance(conditions/(1+2*g.depth)):
 		g.conditional()
