@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,15 +24,8 @@ import (
 )
 
 const (
-	// groupSize is how many probes share a reading of the clock: some 50 ms, in which it seldom moves.
-	groupSize = 16
 	// libraryProbes keeps a library quick to load, and gives every CPU some to compile.
 	libraryProbes = 6 * groupSize
-	// A median needs minRounds to shed a disturbed turn; more are taken while they fit in timingBudget.
-	minRounds, maxRounds = 3, 7
-	timingBudget         = 45 * time.Second
-	// coreRepeats is how often the core's probes run per round, since every row leans on them.
-	coreRepeats = 3
 	// paddedMicroOps and paddedCycles bound the operations whose micro-ops are counted: a single one
 	// leaves nothing to find, and a slow operation hides its issue slots.
 	paddedMicroOps = 1.5
@@ -256,73 +248,3 @@ func (p *Probes) buildLibrary(ctx context.Context, loops []*loop) error {
 	return err
 }
 
-// Calibrate times the probes and fits the base to them.
-func (p *Probes) Calibrate(ctx context.Context, progress Progress) (*Calibration, error) {
-	groups, members := p.groups()
-	series := make([][]timing.Series, len(groups))
-	for g := range groups {
-		series[g] = make([]timing.Series, len(groups[g]))
-	}
-	began := time.Now()
-	for round, rounds := 0, maxRounds; round < rounds; round++ {
-		more, err := p.bench.Compare(ctx, groups, 1, nil)
-		if err != nil {
-			return nil, err
-		}
-		for g := range more {
-			for i, turn := range more[g] {
-				if turn.Fault != nil && (turn.Fault.IllegalInstruction() || i == 0 || members[g] == nil) {
-					return nil, fmt.Errorf("this machine (%s) cannot run %s: a probe %w", timing.CPUName(), p.base.Name, turn.Fault)
-				}
-				whole := &series[g][i]
-				if members[g] == nil {
-					whole = &series[0][i]
-				}
-				if whole.Nanoseconds = append(whole.Nanoseconds, turn.Nanoseconds...); turn.Fault != nil {
-					whole.Fault = turn.Fault
-				}
-			}
-		}
-		affordable := int(timingBudget * time.Duration(round+1) / time.Since(began))
-		rounds = min(max(affordable, minRounds, round+1), rounds)
-		progress.report("timing probes", round+1, rounds)
-	}
-
-	cycles := map[*loop]timing.Estimate{}
-	for g, loops := range members {
-		for i, l := range loops {
-			if turns := series[g][1+i]; turns.Fault == nil {
-				estimate := cyclesPerRun(turns, series[g][0])
-				estimate.Value /= float64(steps * l.copies)
-				cycles[l] = estimate
-			}
-		}
-	}
-	calibration, err := fit(p.base, readMachine(series[0], &p.base.Core), p.cells, cycles)
-	if err == nil {
-		calibration.Probes, calibration.Skipped = len(cycles)+len(p.core), len(p.loops)-len(cycles)
-	}
-	return calibration, err
-}
-
-// groups puts the core's probes first, with no members, and then the loops behind a clock each.
-// Wide loops get the clock that runs beside wide vectors, since the model applies that slowdown itself.
-func (p *Probes) groups() (groups [][]timing.Build, members [][]*loop) {
-	for range coreRepeats {
-		groups, members = append(groups, p.core), append(members, nil)
-	}
-	for _, wide := range []bool{false, true} {
-		loops := slices.DeleteFunc(slices.Clone(p.loops), func(l *loop) bool { return l.wide != wide || l.library == "" })
-		for chunk := range slices.Chunk(loops, groupSize) {
-			group := []timing.Build{p.core[clockProbe]}
-			if wide && len(p.core) > wideClockProbe {
-				group[0] = p.core[wideClockProbe]
-			}
-			for _, l := range chunk {
-				group = append(group, timing.Build{Library: l.library, Name: l.name})
-			}
-			groups, members = append(groups, group), append(members, chunk)
-		}
-	}
-	return groups, members
-}
