@@ -10,6 +10,8 @@ import (
 const (
 	// MaxSize bounds the nodes of an expression. A value that would need more is opaque.
 	MaxSize = 200
+	// maxUnknownSize is the bound for expressions over loaded data, which serve only to compare addresses.
+	maxUnknownSize = 32
 	// maxDepth bounds how far operands are followed before the loop, and through extensions.
 	maxDepth = 32
 )
@@ -145,7 +147,7 @@ func (a *Analysis) Of(v *ir.Value) *Expr {
 	if e != nil && e.size > MaxSize {
 		e, a.TooLarge = nil, true
 	}
-	if e == nil {
+	if e == nil || e.unknown && e.size > maxUnknownSize {
 		e = a.opaque(v)
 	}
 	if v.ID >= 0 {

@@ -32,7 +32,9 @@ func (a *Analysis) findGuards() {
 		if above == nil {
 			break
 		}
-		if branch := above.Terminator(); branch.Op == ir.Br && len(above.Succs) == 2 && enteredOnlyFrom(block, above) {
+		// How an earlier loop ended says little about this one.
+		relevant := above.Loop == nil || above.Loop.ContainsLoop(a.loop)
+		if branch := above.Terminator(); relevant && branch.Op == ir.Br && len(above.Succs) == 2 && enteredOnlyFrom(block, above) {
 			found = append(found, guard{branch.Args[0], branch.Targets[0] == block})
 		}
 		for _, v := range above.Insts[max(0, len(above.Insts)-maxGuardInsts):] {
