@@ -191,7 +191,7 @@ func describeVectorizer(document *render.Document, view *targets.View) {
 		has  bool
 		text string
 	}{
-		{view.AggressiveInterleave, "interleaves large loops too"},
+		{view.AggressiveInterleave, "interleaves large loops with reductions too"},
 		{view.MaximizeBandwidth || view.MaximizeScalableBandwidth, "tries VFs up to what the narrowest type fills"},
 		{view.MaxGroupFactor > 0, fmt.Sprintf("groups accesses with strides up to %d", view.MaxGroupFactor)},
 		{view.MaskedGroups, "masks such groups"},

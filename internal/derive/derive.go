@@ -37,6 +37,8 @@ type deriver struct {
 	widths   []width
 	model    *model
 	modelCPU string // whose scheduling model llvm-mca is asked for
+	// interleavesAll is set where even large loops without reductions are interleaved.
+	interleavesAll bool
 	// timings holds every operation that llc compiled, at the narrowest width that it fits.
 	timings map[timingKey]timing
 }

@@ -106,9 +106,11 @@ func (d *deriver) probeInterleaving() error {
 	if err != nil {
 		return err
 	}
-	large, err := d.decide(d.preamble(0), functions, append(flags, "-small-loop-cost=0", "-force-target-max-vector-interleave=2")...)
+	// A vector loop with a reduction is always interleaved, so only a scalar one shows the setting.
+	sum := loop{body: element("load", targets.I32, "x", "a") + "%more = add i32 %sum, %x\n", sum: targets.I32, hints: scalar}
+	large, err := d.decide(d.preamble(0), []string{functions[0], sum.function()}, append(flags, "-small-loop-cost=0", "-force-target-max-vector-interleave=2", "-force-target-max-scalar-interleave=2")...)
 	d.facts.MaxInterleave, d.facts.MaxScalarInterleave = small[0].interleave, small[1].interleave
-	d.facts.AggressiveInterleave = large[0].interleave > 1
+	d.interleavesAll, d.facts.AggressiveInterleave = large[0].interleave > 1, large[1].interleave > 1
 	return err
 }
 

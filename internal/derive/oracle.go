@@ -41,11 +41,11 @@ func (s *sheet) loopCosts(functions []string) ([]targets.Cost, error) {
 		// A target that interleaves large loops too declines only when the limit lies between the cost
 		// and twice the cost, which for this limit picks out the same octave.
 		limit := 2 * high
-		if s.facts.AggressiveInterleave {
+		if s.interleavesAll {
 			limit = high + 1
 		}
 		within, beyond, err := o.ask(open, limit)
-		if s.facts.AggressiveInterleave {
+		if s.interleavesAll {
 			within, beyond = beyond, within
 		}
 		if err = errors.Join(err, o.bisect(within, low, high)); err != nil {

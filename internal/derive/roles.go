@@ -68,6 +68,7 @@ func (s *sheet) work(resource int) string {
 		does bool
 		role string
 	}{
+		{loads && busy(targets.Add, targets.I64, 1) > 0, "dispatch slots"},
 		{loads && stores, "loads and stores"},
 		{loads, "loads"},
 		{busy(targets.Add, targets.I64, 1) > 0, "integer arithmetic"},
