@@ -171,7 +171,9 @@ func fromMicrosoft(words []string) []string {
 					i++
 					value = words[i]
 				}
-				flags = append(flags, prefix[1], value)
+				if !strings.HasPrefix(value, "@") { // as a word of its own, clang would read it as a response file
+					flags = append(flags, prefix[1], value)
+				}
 			}
 		}
 	}

@@ -216,7 +216,7 @@ func TestOnlyFlagsThatShapeCodeComeFromADatabase(t *testing.T) {
 		"clang -fplugin=p.so -fpass-plugin=q.so -Xclang -load -Xclang r.so -B bin --config c -mllvm -Oops k.c": "",
 		"clang -Xclang -include-pch -Xclang p.pch -Xclang -include -Xclang p.h k.c":                            "-Xclang -include -Xclang p.h",
 		"gcc -Wp,-D_FORTIFY_SOURCE=2,-MD,k.d -fprofile-generate -ffile-prefix-map=a=b k.c -I":                  "-D_FORTIFY_SOURCE=2",
-		"cl.exe /nologo /I inc /DA /arch:AVX2 /std:c17 /Fok.obj /c k.c":                                        "-fms-extensions -I inc -D A -march=x86-64-v3 -std=c17",
+		"cl.exe /nologo /I@more /I inc /DA /arch:AVX2 /std:c17 /Fok.obj /c k.c":                                "-fms-extensions -I inc -D A -march=x86-64-v3 -std=c17",
 	} {
 		words, err := splitCommand(command)
 		require.NoError(t, err)
