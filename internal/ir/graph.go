@@ -20,9 +20,10 @@ func (p *parser) buildGraph() {
 	p.linkPredecessors()
 	g.findDominators(fn)
 	p.numberValues()
+	g.useCounts = resized(g.useCounts, fn.NumValues)
 	for _, b := range fn.Blocks {
 		p.matchPhis(b)
-		checkUses(b)
+		p.checkUses(b)
 	}
 	for i, b := range fn.Blocks {
 		b.ID = int32(i)
@@ -114,66 +115,56 @@ func (p *parser) matchPhis(b *Block) {
 	}
 }
 
-// operands yields every value that an instruction uses.
-func (v *Value) operands(yield func(*Value)) {
-	for _, arg := range v.Args {
-		yield(arg)
+// operands returns every value that an instruction uses. The result holds until the next call.
+func (p *parser) operands(v *Value) []*Value {
+	if v.Callee == nil {
+		return v.Args
 	}
-	if v.Callee != nil {
-		yield(v.Callee)
-		for _, bundle := range v.Bundles() {
-			for _, arg := range bundle.Args {
-				yield(arg)
-			}
-		}
-	}
+	return p.callOperands(v)
 }
 
-func checkUses(b *Block) {
-	reject := func(def, user *Value) {
-		failAt(int(user.Span.Start), "%s is not defined on every path to this use", abbreviate(def.String()))
+func (p *parser) callOperands(call *Value) []*Value {
+	all := append(append(p.valueStack[:0], call.Args...), call.Callee)
+	for _, bundle := range call.Bundles() {
+		all = append(all, bundle.Args...)
 	}
+	p.valueStack = all[:0]
+	return all
+}
+
+// checkUses checks that definitions dominate the uses in b, and counts those uses.
+func (p *parser) checkUses(b *Block) {
+	counts := p.graph.useCounts
 	for _, v := range b.Insts {
-		if v.Op == Phi {
-			for i, def := range v.Args {
-				if def.Block != nil && (def.Block.Order == unreachable || !def.Block.Dominates(v.Targets[i])) {
-					reject(def, v)
-				}
+		for i, def := range p.operands(v) {
+			if def.ID < 0 {
+				continue
 			}
-			continue
+			switch home := def.Block; {
+			case home == nil:
+			case home.Order == unreachable,
+				v.Op == Phi && !home.Dominates(v.Targets[i]),
+				v.Op != Phi && !def.Dominates(v):
+				failAt(int(v.Span.Start), "%s is not defined on every path to this use", abbreviate(def.String()))
+			}
+			counts[def.ID]++
 		}
-		v.operands(func(def *Value) {
-			if def.Block != nil && (def.Block.Order == unreachable || !def.Dominates(v)) {
-				reject(def, v)
-			}
-		})
 	}
 }
 
 func (p *parser) linkUsers() {
-	fn := p.fn
-	counts := resized(p.graph.useCounts, fn.NumValues)
-	p.graph.useCounts = counts
-	for _, b := range fn.Blocks {
+	counts := p.graph.useCounts
+	for _, b := range p.fn.Blocks {
 		for _, v := range b.Insts {
-			v.operands(func(def *Value) {
-				if def.ID >= 0 {
-					counts[def.ID]++
-				}
-			})
-		}
-	}
-	for _, b := range fn.Blocks {
-		for _, v := range b.Insts {
-			v.operands(func(def *Value) {
+			for _, def := range p.operands(v) {
 				if def.ID < 0 {
-					return
+					continue
 				}
 				if def.Users == nil {
 					def.Users = p.valueRefs.take(int(counts[def.ID]))[:0]
 				}
 				def.Users = append(def.Users, v)
-			})
+			}
 		}
 	}
 }

@@ -108,9 +108,31 @@ func (x *lexer) seek(offset int) {
 	x.next()
 }
 
+// next takes words and numbered values, most of the tokens, without a further call.
 func (x *lexer) next() {
 	src, i := x.src, x.end
 	x.prevEnd, x.newLine = i, false
+	if uint(i) < uint(len(src)) && src[i] == ' ' {
+		i++
+	}
+	if uint(i) < uint(len(src)) {
+		if c := src[i]; c-'a' < 26 {
+			if end := nameEnd(src, i+1); uint(end) < uint(len(src)) && src[end] != ':' {
+				x.tok, x.start, x.end = tWord, i, end
+				return
+			}
+		} else if c == '%' {
+			if number, end := scanDigits(src, i+1); number >= 0 && uint(end) < uint(len(src)) && !isNameByte[src[end]] {
+				x.tok, x.start, x.end, x.number = tLocal, i, end, number
+				return
+			}
+		}
+	}
+	x.scanFrom(i)
+}
+
+func (x *lexer) scanFrom(i int) {
+	src := x.src
 	for ; i < len(src); i++ {
 		c := src[i]
 		if c == ' ' {
@@ -192,7 +214,7 @@ func lineEnd(src string, i int) int {
 }
 
 func nameEnd(src string, i int) int {
-	for i < len(src) && isNameByte[src[i]] {
+	for uint(i) < uint(len(src)) && isNameByte[src[i]] {
 		i++
 	}
 	return i
@@ -200,7 +222,7 @@ func nameEnd(src string, i int) int {
 
 // scanDigits reads the digits at i. The number is -1 if there are none or too many for an int32.
 func scanDigits(src string, i int) (number, end int) {
-	for end = i; end < len(src) && isDigit(src[end]); end++ {
+	for end = i; uint(end) < uint(len(src)) && isDigit(src[end]); end++ {
 		number = number*10 + int(src[end]-'0')
 	}
 	if end == i || end-i > 9 {
