@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,7 @@ It needs clang, takes about a minute, and is best run while the machine is idle.
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.calibrate(cmd, base, output) },
 	}
 	cmd.Flags().StringVarP(&base, "target", "t", "native", "the `BASE` to correct: the CPU that your code is built for")
-	cmd.RegisterFlagCompletionFunc("target", completeTargets)
+	complete(cmd, "target", completeTargets)
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the target to `FILE`, or - for standard output")
 	return cmd
 }
@@ -117,8 +118,7 @@ func layOutCalibration(c *calibrate.Calibration, base, output string) *render.Do
 	// One row for each opcode, or a single one's lane counts would fill the table.
 	var opcodes []string
 	worst := slices.DeleteFunc(slices.Clone(c.Operations), func(one calibrate.Difference) bool {
-		var opcode string
-		fmt.Sscan(one.Name, &opcode)
+		opcode, _, _ := strings.Cut(one.Name, " ")
 		known := slices.Contains(opcodes, opcode)
 		opcodes = append(opcodes, opcode)
 		return known

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/vplan/vplan/internal/timing"
 	"github.com/vplan/vplan/targets"
 )
@@ -84,6 +86,18 @@ func cyclesPerRun(probe, clock timing.Series) timing.Estimate {
 	return ratio
 }
 
+// issueRate is micro-ops per cycle in the better rounds. A thread on the same core takes issue slots
+// and leaves the clock probe alone, so on a shared machine the median may never have had the whole core.
+func issueRate(probe, clock timing.Series) float64 {
+	const betterRounds = 0.8
+	rates := make([]float64, len(probe.Nanoseconds))
+	for round := range rates {
+		rates[round] = issuedPerStep * clock.Nanoseconds[round] / (perStep * probe.Nanoseconds[round])
+	}
+	slices.Sort(rates)
+	return stat.Quantile(betterRounds, stat.Empirical, rates, nil)
+}
+
 // A setting is a figure of the whole core.
 type setting struct {
 	key, name       string
@@ -108,8 +122,8 @@ func readMachine(series []timing.Series, core *targets.Core) machine {
 		m.settings = append(m.settings, setting{key, name, model, math.Max(math.Round(measured/unit)*unit, 0), noise})
 	}
 
-	fillers, mix := steps*issuedPerStep/cycles(fillerProbe).Value, steps*issuedPerStep/cycles(mixProbe).Value
-	// A probe can fall short of the width but not exceed it, so a fraction rounds up.
+	fillers, mix := issueRate(series[fillerProbe], clock), issueRate(series[mixProbe], clock)
+	// A probe falls short of the width by a little, so a fraction rounds up.
 	m.issueWidth = max(math.Ceil(max(fillers, mix)-0.25), 1)
 	if fillers >= leastFillerShare*max(m.issueWidth, core.IssueWidth) {
 		m.fillerRate = fillers

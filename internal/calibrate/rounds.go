@@ -19,7 +19,7 @@ const (
 	// steadyNoise is a third of leastChange, so that noise seldom decides whether a row changes.
 	steadyNoise = leastChange / 3
 	// coreRepeats is how often the core's probes run per round, since every row leans on them.
-	coreRepeats = 2
+	coreRepeats = 4
 )
 
 // samples holds what the rounds have given so far.
