@@ -71,6 +71,7 @@ func (j *judge) checkFamily(f *family) {
 	switch {
 	case !f.written || len(f.streams) == 1:
 	case j.refuseComputedFork(f):
+		j.pinFamily(f) // for a loop that is declared parallel
 	case constant && step == 0:
 		j.checkFixed(f)
 	case constant && !j.mayLap(f):
@@ -213,6 +214,7 @@ func (j *judge) checkCells(f *family, step int64) {
 	}
 	if count/grain > maxComparisons {
 		j.exceeds(maxComparisons, "comparisons of addresses")
+		j.pinFamily(f)
 		return
 	}
 	cells := make([]cell, 0, count/grain)

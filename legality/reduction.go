@@ -132,7 +132,7 @@ func mergeOf(v *ir.Value) (merge facts.Merge, ok bool) {
 // linkCast recognises the steps that keep only the running value's low bits: trunc and an extension,
 // shl then ashr, or a mask in a chain that does more than mask.
 func (c *chain) linkCast(v *ir.Value) bool {
-	kept := 0
+	var kept int
 	switch v.Op {
 	case ir.ZExt, ir.SExt:
 		c.r.NarrowSigned = v.Op == ir.SExt
