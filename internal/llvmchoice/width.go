@@ -212,6 +212,8 @@ func (s *search) whyScalar() string {
 		return "a hint sets its width to 1"
 	case s.maxFixed < 2 && s.maxScalable == 0:
 		return "no VF fits its types, dependences and trip count"
+	case plan == nil && s.isForSize() && s.tail == recipe.Folded:
+		return "it is optimized for size, and each lane of its folded tail would need a branch"
 	case plan == nil:
 		return "no VF gives vector code that this target can run"
 	case plan.Emulated:
