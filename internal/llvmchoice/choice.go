@@ -56,6 +56,11 @@ func (m *Model) Own() Choice { return m.choose(m.requestFor(Hint{})) }
 // say whether the hint is safe.
 func (m *Model) Under(hint Hint) (choice Choice, honoured bool) {
 	choice = m.choose(m.requestFor(hint))
+	// Vectorizing one loop can give a local array more uses than LLVM's escape analysis follows. A later
+	// loop then needs bounds for an irregular access, has none, and stays scalar whatever its hints.
+	if choice.Plan.VF.IsVector() && m.Loop.SharesLocalTable() {
+		return choice, false
+	}
 	return choice, (hint.Width.Lanes == 0 || choice.Plan.VF == hint.Width) &&
 		(hint.Interleave == 0 || choice.UF == hint.Interleave) &&
 		(!hint.Predicate || choice.Plan.Tail == recipe.Folded)

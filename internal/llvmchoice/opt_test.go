@@ -35,7 +35,7 @@ func retarget(t *testing.T, module *ir.Module, name string) string {
 var (
 	remarkPattern   = regexp.MustCompile(`(?s)Name: +Vectorized\nFunction: +(\w+)\n.*?VectorizationFactor: '?([^'\n]+).*?InterleaveCount: '(\d+)`)
 	functionPattern = regexp.MustCompile(`(?s)\ndefine void @(\w+)\(.*?\n}`)
-	epiloguePattern = regexp.MustCompile(`(?s)\nvec.epilog.vector.body:.*?<((?:vscale x )?\d+) x `)
+	epiloguePattern = regexp.MustCompile(`(?s)\nvec.epilog.vector.body:.*?%index.next\d* = add nuw i\d+ %index\d*, (\d+|%)`)
 	backedgePattern = regexp.MustCompile(`(?m)^(  br i1 %(?:exitcond|done).*label %[\w.]+)(, !llvm.loop !\d+)?$`)
 )
 
@@ -49,10 +49,21 @@ func askOpt(t *testing.T, text string, flags ...string) map[string]string {
 	}
 	for _, function := range functionPattern.FindAllStringSubmatch(out, -1) {
 		if epilogue := epiloguePattern.FindStringSubmatch(function[0]); epilogue != nil {
-			chosen[function[1]] += " then " + epilogue[1]
+			chosen[function[1]] += " then " + strings.Replace(epilogue[1], "%", "scalable", 1)
 		}
 	}
 	return chosen
+}
+
+func asOptPrints(choice llvmchoice.Choice) string {
+	text := strings.ReplaceAll(fmt.Sprintf("%s x %d", choice.Plan.VF, choice.UF), "×", "x")
+	switch {
+	case choice.Epilogue == nil:
+		return text
+	case choice.Epilogue.VF.Scalable:
+		return text + " then scalable"
+	}
+	return text + " then " + choice.Epilogue.VF.String()
 }
 
 // withHint replaces the metadata of every loop.
@@ -92,14 +103,8 @@ func TestChoicesAreThoseOfOpt(t *testing.T) {
 					text := retarget(t, module, target)
 					predicted := map[string]string{}
 					for _, builder := range recipetest.Builders(t, parse(t, withHint(text, llvmchoice.Hint{})), target, "") {
-						name := builder.Loop.IR.Func().Name
-						choice, _ := llvmchoice.New(builder).Under(hint)
-						if choice.Plan.VF.IsVector() {
-							predicted[name] = fmt.Sprintf("%s × %d", choice.Plan.VF, choice.UF)
-							if choice.Epilogue != nil {
-								predicted[name] += " then " + choice.Epilogue.VF.String()
-							}
-							predicted[name] = strings.ReplaceAll(predicted[name], "×", "x")
+						if choice, _ := llvmchoice.New(builder).Under(hint); choice.Plan.VF.IsVector() {
+							predicted[builder.Loop.IR.Func().Name] = asOptPrints(choice)
 						}
 					}
 					assert.Equal(t, askOpt(t, withHint(text, hint)), predicted)

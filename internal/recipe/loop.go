@@ -26,6 +26,8 @@ type function struct {
 	blockIndex []int32 // by ir.Block.ID: the place of a block in its innermost loop
 	inputOf    []Ref   // by ir.Value.ID, for the loop being prepared; zero for none
 	bits       *bits.Analysis
+	// indexed holds, for a local array, the legal loops that access it lane by lane.
+	indexed map[*ir.Value][]*Loop
 }
 
 // An inst is an instruction with its operands resolved.
@@ -58,6 +60,7 @@ func Prepare(loops []*facts.Loop) []*Loop {
 		l.markDead()
 		if l.Legal {
 			l.markControl()
+			l.noteLocalArrays()
 		}
 		prepared[i] = l
 	}
@@ -178,6 +181,28 @@ func (l *Loop) markControl() {
 			})
 		}
 	}
+}
+
+func (l *Loop) noteLocalArrays() {
+	for _, a := range l.Accesses {
+		if a.Base == nil || a.Base.Op != ir.Alloca || isContiguous(a) || a.Pattern == facts.Uniform {
+			continue
+		}
+		if l.function.indexed == nil {
+			l.function.indexed = map[*ir.Value][]*Loop{}
+		}
+		if loops := l.function.indexed[a.Base]; len(loops) == 0 || loops[len(loops)-1] != l {
+			l.function.indexed[a.Base] = append(loops, l)
+		}
+	}
+}
+
+// SharesLocalTable reports whether the loop accesses a local array at irregular places, and another loop
+// of the function accesses that array lane by lane.
+func (l *Loop) SharesLocalTable() bool {
+	return slices.ContainsFunc(l.Accesses, func(a *facts.Access) bool {
+		return a.Pattern == facts.Irregular && len(l.function.indexed[a.Base]) > 1
+	})
 }
 
 // narrowed returns, per instruction, the element type that its demanded bits allow, or zero. It returns

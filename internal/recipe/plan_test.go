@@ -69,8 +69,8 @@ func TestLowerings(t *testing.T) {
 }
 
 func TestBytesNarrowOnlyWhereTheyAreNotNative(t *testing.T) {
-	assert.Equal(t, targets.I16, loweringOf(t, recipetest.Plan(t, "gray", "neoverse-n1", 16), ir.Mul).Elem)
-	assert.Equal(t, targets.I32, loweringOf(t, recipetest.Plan(t, "gray", "x86-64-v3", 16), ir.Mul).Elem)
+	assert.Equal(t, targets.I16, loweringOf(t, recipetest.Plan(t, "high_product", "neoverse-n1", 16), ir.Mul).Elem)
+	assert.Equal(t, targets.I32, loweringOf(t, recipetest.Plan(t, "high_product", "x86-64-v3", 16), ir.Mul).Elem)
 }
 
 func TestLibraryReplacesCalls(t *testing.T) {

@@ -46,7 +46,7 @@ exit:
 }
 
 declare float @llvm.sin.f32(float)
-declare float @twice(float) nounwind willreturn memory(none)
+declare float @twice(float) speculatable nounwind willreturn memory(none)
 declare <8 x float> @twice8(<8 x float>)
 
 attributes #0 = { mustprogress "min-legal-vector-width"="0" }
