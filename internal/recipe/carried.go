@@ -29,7 +29,6 @@ func (w *lowering) emitHeader() {
 			n := w.nodeFor(i, RecurrencePhi)
 			n.priced = true
 			w.values[i] = w.add(n, w.startOf(i), zero)
-			w.scalars[i] = 0
 		}
 	}
 	w.eachInduction(func(i int, induction *facts.Induction) {
@@ -46,7 +45,7 @@ func (w *lowering) emitHeader() {
 		w.emitHeaderMask()
 	}
 	for _, phi := range l.IR.Header.Phis() {
-		if l.Info(phi).Recurrence == nil {
+		if in := &w.insts[l.index(phi)]; in.delayed && in.info.Recurrence == nil {
 			w.emitSplices(phi)
 		}
 	}

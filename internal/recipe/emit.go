@@ -28,7 +28,9 @@ func (w *lowering) emitVector() {
 		default:
 			w.values[i] = w.emitComputation(i)
 		}
-		w.emitSplices(in.Value)
+		if in.delayed {
+			w.emitSplices(in.Value)
+		}
 	}
 	w.emitLatch()
 }
@@ -226,29 +228,11 @@ func (w *lowering) emitAccess(i int) {
 		w.values[i] = w.add(n, value, address, mask)
 	case d.kind == ReversedMemory:
 		w.values[i] = w.add(reverse, w.add(n, address, mask))
-	case d.kind == UniformMemory && w.checksIsolate(a):
+	case d.kind == UniformMemory && in.isolated:
 		w.values[i] = w.compute(n, address)
 	default:
 		w.values[i] = w.add(n, address, mask)
 	}
-}
-
-// checksIsolate reports whether overlap checks part a load from every store, which lets it leave the loop.
-func (w *lowering) checksIsolate(load *facts.Access) bool {
-	checks := &w.Loop.Checks
-	if checks.Differences || len(checks.Overlaps) == 0 {
-		return false
-	}
-	for _, store := range w.Loop.Accesses {
-		parts := func(o facts.Overlap) bool {
-			return slices.Contains(o.A.Accesses, load) && slices.Contains(o.B.Accesses, store) ||
-				slices.Contains(o.B.Accesses, load) && slices.Contains(o.A.Accesses, store)
-		}
-		if store.Store && !slices.ContainsFunc(checks.Overlaps, parts) {
-			return false
-		}
-	}
-	return true
 }
 
 func (w *lowering) emitGroup(i int, g *facts.Group) {

@@ -13,7 +13,8 @@ type graph struct {
 	values []Ref // by instruction: the node that gives its result
 	// scalars holds, for an induction, the node that gives its lanes as scalars; zero for other values.
 	scalars    []Ref
-	masks      []Ref // by block; zero until built
+	masks      []Ref    // by block; zero until built
+	edges      [][2]Ref // by block, the masks of a branch's two edges; likewise
 	headerMask Ref
 	stack      []Ref
 	renumbered []Ref // by input
@@ -60,6 +61,7 @@ func (w *lowering) resetGraph() {
 	}
 	w.scalars = zeroed(w.scalars, len(w.insts))
 	w.masks = zeroed(w.masks, len(w.Loop.blocks))
+	w.edges = zeroed(w.edges, len(w.Loop.blocks))
 	w.headerMask = none
 }
 
@@ -198,8 +200,10 @@ func (n *node) wants(k int) demand {
 		return wholeVector
 	case ScalarizedMemory, ScalarCall, Predicated:
 		return everyLane
-	case WideInduction, ScalarSteps, RecurrencePhi:
-		if n.kind != RecurrencePhi || k == 0 {
+	case ScalarSteps:
+		return firstLane
+	case WideInduction, RecurrencePhi:
+		if k == 0 {
 			return firstLane
 		}
 	}

@@ -43,6 +43,8 @@ type inst struct {
 	// an instruction even where the vector loop does without it.
 	control  bool
 	exitTest bool
+	delayed  bool // a recurrence holds its value from the iteration before
+	isolated bool // a load from one address, which overlap checks part from every store
 }
 
 // Prepare does the per-loop work for innermost loops of one function, legal or not.
@@ -60,6 +62,8 @@ func Prepare(loops []*facts.Loop) []*Loop {
 		l.markDead()
 		if l.Legal {
 			l.markControl()
+			l.markDelayed()
+			l.markIsolated()
 			l.noteLocalArrays()
 		}
 		prepared[i] = l
@@ -181,6 +185,44 @@ func (l *Loop) markControl() {
 			})
 		}
 	}
+}
+
+func (l *Loop) markDelayed() {
+	for _, r := range l.Recurrences {
+		if l.Contains(r.Previous) {
+			l.insts[l.index(r.Previous)].delayed = true
+		}
+	}
+}
+
+// markIsolated finds the loads that can leave the vector loop. Checks of differences prove too little for that.
+func (l *Loop) markIsolated() {
+	if l.Checks.Differences || len(l.Checks.Overlaps) == 0 {
+		return
+	}
+	stores := countStores(l.Accesses)
+	parted := map[*facts.Region]int{} // from how many stores
+	for _, check := range l.Checks.Overlaps {
+		parted[check.A] += countStores(check.B.Accesses)
+		parted[check.B] += countStores(check.A.Accesses)
+	}
+	for region, count := range parted {
+		for _, a := range region.Accesses {
+			if count >= stores && !a.Store && a.Pattern == facts.Uniform {
+				l.insts[l.index(a.Inst)].isolated = true
+			}
+		}
+	}
+}
+
+func countStores(accesses []*facts.Access) int {
+	count := 0
+	for _, a := range accesses {
+		if a.Store {
+			count++
+		}
+	}
+	return count
 }
 
 func (l *Loop) noteLocalArrays() {

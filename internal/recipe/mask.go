@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"math"
+	"slices"
 
 	"github.com/vplan/vplan/internal/facts"
 	"github.com/vplan/vplan/internal/ir"
@@ -67,7 +68,20 @@ func (w *lowering) blockMask(index int32) Ref {
 // rejoinTolerance absorbs rounding when equal probabilities show that all paths from a block have rejoined.
 const rejoinTolerance = 1e-12
 
+// edgeMask returns the mask of the lanes that go from one block to another.
 func (w *lowering) edgeMask(from, to *ir.Block) Ref {
+	side := slices.Index(from.Succs, to)
+	if side > 1 {
+		return w.buildEdgeMask(from, to)
+	}
+	known := &w.edges[w.Loop.function.blockIndex[from.ID]][side]
+	if *known == 0 {
+		*known = w.buildEdgeMask(from, to)
+	}
+	return *known
+}
+
+func (w *lowering) buildEdgeMask(from, to *ir.Block) Ref {
 	mask := w.blockMask(w.Loop.function.blockIndex[from.ID])
 	branch := &w.insts[w.Loop.index(from.Terminator())]
 	inside := 0
@@ -141,7 +155,7 @@ func (w *lowering) negate(mask Ref) Ref {
 
 // foldNegation inverts a comparison whose only other users are selects, and drops the negation.
 func (w *lowering) foldNegation(compare *node) {
-	if compare.negated == 0 || compare.kind != Widened || !w.insts[max(compare.inst, 0)].Op.IsCompare() || compare.inst < 0 {
+	if compare.negated == 0 || compare.kind != Widened || compare.inst < 0 || !w.insts[compare.inst].Op.IsCompare() {
 		return
 	}
 	if not := &w.nodes[compare.negated]; not.live && !compare.root && compare.uses == compare.selects+1 {

@@ -8,7 +8,7 @@ target datalayout = "e-i64:64-n32:64"
 ; EXPECT saxpy on x86-64-v3: compiler=8x4 cost[8]=6
 ; EXPECT saxpy on skylake-avx512: compiler=8x4 cost[8]=6
 ; EXPECT saxpy on neoverse-n1: compiler=4x2 cost[4]=7
-; EXPECT saxpy on neoverse-v2: compiler=4x2 cost[4]=7
+; EXPECT saxpy on neoverse-v2: compiler=4x4 cost[4]=7
 ; EXPECT saxpy on spacemit-x60: compiler=4vx1
 define void @saxpy(i64 %n, float %k, ptr noalias %y, ptr noalias %x) #0 {
 entry:

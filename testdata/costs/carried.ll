@@ -31,7 +31,7 @@ for.body:
 ; s += a[i], in strict floating point
 ; EXPECT strict_sum on x86-64-v3: compiler-vf=1
 ; EXPECT strict_sum on neoverse-n1: compiler=4x2
-; EXPECT strict_sum on neoverse-v2: compiler=4x2
+; EXPECT strict_sum on neoverse-v2: compiler=4vx4
 define void @strict_sum(i64 %n, ptr noalias %r, ptr noalias %a) #0 {
 entry:
   %cmp4 = icmp sgt i64 %n, 0

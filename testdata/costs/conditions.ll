@@ -8,7 +8,7 @@ target datalayout = "e-i64:64-n32:64"
 ; EXPECT store_if on x86-64-v3: compiler=8x4 cost[8]=17
 ; EXPECT store_if on skylake-avx512: compiler=8x4 cost[8]=7
 ; EXPECT store_if on neoverse-n1: compiler=4x1 cost[4]=24
-; EXPECT store_if on neoverse-v2: compiler=4x1 cost[4]=24
+; EXPECT store_if on neoverse-v2: compiler=4vx4
 define void @store_if(i64 %n, ptr noalias %o, ptr noalias %a) #0 {
 entry:
   %cmp9 = icmp sgt i64 %n, 0
@@ -41,7 +41,7 @@ for.inc:
 ; EXPECT load_if on x86-64: compiler-vf=1
 ; EXPECT load_if on x86-64-v3: compiler=8x4 cost[8]=9
 ; EXPECT load_if on neoverse-n1: compiler-vf=1
-; EXPECT load_if on neoverse-v2: compiler-vf=1
+; EXPECT load_if on neoverse-v2: compiler=4vx4
 define void @load_if(i64 %n, ptr noalias %o, ptr noalias %a, ptr noalias %c) #0 {
 entry:
   %cmp7 = icmp sgt i64 %n, 0
@@ -73,7 +73,7 @@ cond.end:
 
 ; x = a[i]; o[i] = b[i] ? x / b[i] : 0
 ; EXPECT divide_if on x86-64-v3: compiler=8x1 cost[8]=27
-; EXPECT divide_if on neoverse-v2: compiler-vf=1
+; EXPECT divide_if on neoverse-v2: compiler=4vx4
 ; EXPECT divide_if on spacemit-x60: compiler=4vx1
 define void @divide_if(i64 %n, ptr noalias %o, ptr noalias %a, ptr noalias %b) #0 {
 entry:

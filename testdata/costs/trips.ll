@@ -7,7 +7,7 @@ target datalayout = "e-i64:64-n32:64"
 ; EXPECT seven on x86-64-v3: compiler=8x1
 ; EXPECT seven on skylake-avx512: compiler=8x1
 ; EXPECT seven on neoverse-n1: compiler-vf=1
-; EXPECT seven on neoverse-v2: compiler-vf=1
+; EXPECT seven on neoverse-v2: compiler=4vx1
 define void @seven(ptr noalias %o, ptr noalias %a) #0 {
 entry:
   br label %for.body
@@ -100,7 +100,7 @@ for.body:
 ; EXPECT for_size on x86-64-v3: compiler=8x1
 ; EXPECT for_size on skylake-avx512: compiler=8x1
 ; EXPECT for_size on neoverse-n1: compiler-vf=1
-; EXPECT for_size on neoverse-v2: compiler-vf=1
+; EXPECT for_size on neoverse-v2: compiler=4vx1
 define void @for_size(i64 %n, ptr noalias %o, ptr noalias %a) optsize #0 {
 entry:
   %cmp5 = icmp sgt i64 %n, 0
