@@ -25,6 +25,7 @@ func (w *worker) planFunction(ctx context.Context, f *function) {
 		f.loops[i].Plans = make([]Plan, len(f.machines))
 	}
 	for slot, m := range f.machines {
+		w.workspace.Reset()
 		searches := make([]*search, len(loops))
 		for i, loop := range loops {
 			if ctx.Err() != nil {

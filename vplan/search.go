@@ -2,6 +2,7 @@ package vplan
 
 import (
 	"math"
+	"slices"
 
 	"github.com/vplan/vplan/costs"
 	"github.com/vplan/vplan/internal/cycles"
@@ -69,6 +70,11 @@ type outcome struct {
 	held string
 }
 
+// reachesVectors reports whether LLVM, hinted or not, runs the loop in lanes at all.
+func (out *outcome) reachesVectors() bool {
+	return out.own.isVector() || slices.ContainsFunc(out.perVF, func(o option) bool { return !o.refused })
+}
+
 // A pricer tries options for one loop on one view.
 type pricer struct {
 	*search
@@ -89,7 +95,7 @@ func (w *worker) search(loop *recipe.Loop, m machine) *search {
 	if s.compiler == nil {
 		s.compiler = &s.base.own
 	}
-	if m.wide != nil && loop.Legal {
+	if m.wide != nil && s.base.reachesVectors() {
 		s.wide = w.newPricer(s, m.wide).explore()
 	}
 	return s
@@ -150,7 +156,9 @@ const unbeatable = 1e300
 func (p *pricer) explore() *outcome {
 	if p.loop.Legal {
 		p.tryWidth(recipe.One)
-		for _, vf := range p.builder.Candidates() {
+		candidates := p.builder.Candidates()
+		p.out.perVF = make([]option, 0, len(candidates))
+		for _, vf := range candidates {
 			if best := p.tryWidth(vf); best.Plan != nil {
 				p.out.perVF = append(p.out.perVF, best)
 			}

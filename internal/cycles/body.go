@@ -27,6 +27,8 @@ type body struct {
 	finishLatency float64
 	merge         float64 // cycles of work to add one more part's reductions into the first's
 	mergeLatency  float64
+
+	single stage // the body at UF 1, once it has been asked for
 }
 
 // unknownMissRate is the share of runs in which a branch on loaded data is mispredicted when no profile
@@ -39,7 +41,8 @@ func (m *Model) lower(plan *recipe.Plan) *body {
 	g.fuse()
 	g.foldLoads()
 
-	b := &body{plan: plan, part: m.newDemand(), control: m.newDemand()}
+	b := &take(&m.work.bodies, &m.work.usedBodies, 1, slabBodies)[0]
+	b.plan, b.part, b.control = plan, m.newDemand(), m.newDemand()
 	if pointers > 0 {
 		b.control.add(m.view.Price(targets.Operation{Opcode: targets.Add, Elem: targets.I64}), float64(pointers))
 	}

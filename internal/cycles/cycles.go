@@ -17,21 +17,28 @@ type Model struct {
 	view    *targets.View
 	core    *targets.Core
 	bodies  []*body
-	checks  *demand
+	checks  float64 // negative until it is known
 	work    *Workspace
 }
 
 // A Workspace is memory that the models of one goroutine share, one after another.
 type Workspace struct {
-	nodes []node
-	times []float64
-	marks []int32
-	uses  []float64 // a slab for demands
+	nodes   []node
+	times   []float64
+	marks   []int32
+	scratch []float64
+	// Slabs, of which the first used elements are taken.
+	uses                 []float64
+	bodies               []body
+	usedUses, usedBodies int
 }
+
+// Reset takes back the memory of the models made so far. They and their estimates must not be used again.
+func (w *Workspace) Reset() { w.usedUses, w.usedBodies = 0, 0 }
 
 // New returns a model of the loop that builder lowers.
 func New(builder *recipe.Builder, work *Workspace) *Model {
-	return &Model{builder: builder, view: builder.View, core: &builder.View.Target.Core, work: work}
+	return &Model{builder: builder, view: builder.View, core: &builder.View.Target.Core, work: work, checks: -1}
 }
 
 // A Layout is the code that runs a loop: a main loop, perhaps a vector epilogue, and the scalar loop

@@ -11,17 +11,29 @@ type demand struct {
 	uses     []float64 // cycles, by resource
 }
 
-// slabDemands is how many demands one allocation holds.
-const slabDemands = 64
+// slabBodies is how many bodies one allocation serves.
+const slabBodies = 64
+
+// take returns count zeroed elements of a slab, which it replaces when full.
+func take[T any](slab *[]T, used *int, count, capacity int) []T {
+	if *used+count > len(*slab) {
+		*slab, *used = make([]T, capacity), 0
+	}
+	taken := (*slab)[*used : *used+count : *used+count]
+	*used += count
+	clear(taken)
+	return taken
+}
 
 func (m *Model) newDemand() demand {
 	count := len(m.core.Resources)
-	if len(m.work.uses) < count {
-		m.work.uses = make([]float64, count*slabDemands)
-	}
-	uses := m.work.uses[:count:count]
-	m.work.uses = m.work.uses[count:]
-	return demand{uses: uses}
+	return demand{uses: take(&m.work.uses, &m.work.usedUses, count, 2*slabBodies*count)}
+}
+
+// scratchDemand returns a demand that lasts until the next call.
+func (m *Model) scratchDemand() demand {
+	count, used := len(m.core.Resources), 0
+	return demand{uses: take(&m.work.scratch, &used, count, count)}
 }
 
 func (d *demand) add(price *targets.Price, count float64) {

@@ -15,14 +15,15 @@ type Estimate struct {
 	// RegisterBits is the widest register that it uses.
 	RegisterBits int
 
-	main, epilogue, scalar stage
-	folded, leavesOne      bool
-	minTripCount           int64
-	window, mispredict     float64
-	slowdown               float64
+	main               stage
+	epilogue, scalar   *stage // nil for none
+	folded, leavesOne  bool
+	minTripCount       int64
+	window, mispredict float64
+	slowdown           float64
 }
 
-// A stage is one of the loops in a layout. The zero value is none.
+// A stage is one of the loops in a layout.
 type stage struct {
 	lanes                  int64
 	work, cycles, microOps float64 // per step
@@ -57,7 +58,6 @@ func (m *Model) Estimate(layout Layout) Estimate {
 		folded: layout.Main.Tail == recipe.Folded, leavesOne: layout.Main.NeedsRemainder,
 		window: windowShare * float64(m.core.ReorderBuffer), mispredict: m.core.MispredictPenalty,
 	}
-	scalar := m.body(m.builder.Plan(recipe.One, recipe.Remainder))
 	transformed := layout.Main.VF.IsVector() || layout.UF > 1
 	if transformed {
 		e.Step = m.step(main, layout.UF, true)
@@ -67,19 +67,26 @@ func (m *Model) Estimate(layout Layout) Estimate {
 	}
 	e.main = newStage(main, &e.Step, layout.UF)
 	if layout.Epilogue != nil {
-		epilogue := m.body(layout.Epilogue)
-		step := m.step(epilogue, 1, true)
-		e.epilogue = newStage(epilogue, &step, 1)
+		e.epilogue = m.remainder(layout.Epilogue)
 	}
 	if e.Lanes > 1 {
-		step := m.step(scalar, 1, false)
-		e.scalar = newStage(scalar, &step, 1)
+		e.scalar = m.remainder(m.builder.Plan(recipe.One, recipe.Remainder))
 	}
 	e.RegisterBits = min(max(main.widestBits, main.groupBits), m.view.RegisterBits)
 	if e.RegisterBits >= clockedDownBits && m.core.WideClock > 0 {
 		e.slowdown = 1 / m.core.WideClock
 	}
 	return e
+}
+
+// remainder returns a plan as a loop that follows the main one.
+func (m *Model) remainder(plan *recipe.Plan) *stage {
+	b := m.body(plan)
+	if b.single.lanes == 0 {
+		step := m.step(b, 1, true)
+		b.single = newStage(b, &step, 1)
+	}
+	return &b.single
 }
 
 func newStage(b *body, step *Step, uf int) stage {
@@ -92,12 +99,12 @@ func newStage(b *body, step *Step, uf int) stage {
 }
 
 func (m *Model) checkCycles() float64 {
-	if m.checks == nil {
-		checks := m.newDemand()
+	if m.checks < 0 {
+		checks := m.scratchDemand()
 		checks.addOps(m.builder.Checks())
-		m.checks = &checks
+		m.checks = checks.cycles(m.core)
 	}
-	return m.checks.cycles(m.core)
+	return m.checks
 }
 
 // PerIteration returns the cycles per iteration while the main loop runs.
@@ -108,7 +115,7 @@ type tally struct{ work, latency, microOps float64 }
 
 // add counts a stage that takes steps on average, and is entered with the given chance.
 func (e *Estimate) add(t *tally, s *stage, steps, chance float64) {
-	if s.lanes == 0 {
+	if s == nil {
 		return
 	}
 	t.work += stageCycles + chance*s.overhead + steps*s.work
@@ -123,7 +130,7 @@ func (e *Estimate) add(t *tally, s *stage, steps, chance float64) {
 // chains count only as far as they outlast the work that fits in the reorder buffer.
 func (e *Estimate) total(t tally) float64 {
 	work := entryCycles + e.Checks + t.work
-	if e.epilogue.lanes > 0 {
+	if e.epilogue != nil {
 		work += epilogueCycles
 	}
 	microOps := t.microOps + (entryCycles+e.Checks)*2
@@ -143,18 +150,18 @@ func (e *Estimate) Time(count int64) float64 {
 		spare = 1
 	}
 	switch {
-	case count < e.minTripCount && e.scalar.lanes > 0:
+	case count < e.minTripCount && e.scalar != nil:
 		run(&e.main, 0)
 	case e.folded:
 		run(&e.main, (count-1)/e.main.lanes+1)
 		return e.total(t)
 	default:
 		run(&e.main, (left-spare)/e.main.lanes)
-		if e.epilogue.lanes > 0 {
-			run(&e.epilogue, (left-spare)/e.epilogue.lanes)
+		if e.epilogue != nil {
+			run(e.epilogue, (left-spare)/e.epilogue.lanes)
 		}
 	}
-	run(&e.scalar, left)
+	e.add(&t, e.scalar, float64(left), float64(min(left, 1)))
 	return e.total(t)
 }
 
@@ -180,12 +187,12 @@ func (e *Estimate) meanTime(count int64) float64 {
 		spare = 1
 	}
 	e.add(&t, &e.main, (float64(count)-left-spare)/lanes, 1)
-	if e.epilogue.lanes > 0 {
+	if e.epilogue != nil {
 		narrow := float64(e.epilogue.lanes)
-		e.add(&t, &e.epilogue, max(lanes/narrow-1, 0)/2, max(1-narrow/lanes, 0))
+		e.add(&t, e.epilogue, max(lanes/narrow-1, 0)/2, max(1-narrow/lanes, 0))
 		lanes = min(narrow, lanes)
 	}
-	e.add(&t, &e.scalar, (lanes-1)/2+spare, min(1-1/lanes+spare, 1))
+	e.add(&t, e.scalar, (lanes-1)/2+spare, min(1-1/lanes+spare, 1))
 	return e.total(t)
 }
 
@@ -200,7 +207,7 @@ func (e *Estimate) BreakEven(scalar *Estimate) int64 {
 		return 0
 	case e.folded:
 		unit = 1
-	case e.epilogue.lanes > 0:
+	case e.epilogue != nil:
 		unit = e.epilogue.lanes
 	}
 	spare := int64(0)

@@ -47,7 +47,7 @@ func (m *Model) step(b *body, uf int, interleaved bool) Step {
 
 	var extra demand
 	if short.reloads+short.spills > 0 {
-		extra = m.newDemand()
+		extra = m.scratchDemand()
 		load, store := m.memoryPrices(b.plan.VF)
 		extra.add(load, float64(short.reloads+spillTraffic*short.spills))
 		extra.add(store, float64(spillTraffic*short.spills))
