@@ -3,8 +3,8 @@
 target datalayout = "e-i64:64-n32:64"
 
 ; o[i] = (a[i] * b[i]) >> 8, on bytes. On Neon the extensions merge into two umull, and then come two
-; shifts and one narrowing. The two loads, the store, the counter and its test cost 1 each.
-; EXPECT high_product on neoverse-n1: compiler=16x2 cost[16]=10
+; shifts; LLVM does not charge for the last narrowing. The two loads, the store, the counter and its test cost 1 each.
+; EXPECT high_product on neoverse-n1: compiler=16x2 cost[16]=9
 define void @high_product(i64 %n, ptr noalias %o, ptr noalias %a, ptr noalias %b) #0 {
 entry:
   br label %loop
