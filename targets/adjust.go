@@ -45,8 +45,10 @@ func (a *adjustment) selects(op Operation, legalBits int) bool {
 func (a *adjustment) apply(p *Price, op Operation, resources []Resource) {
 	microOps := p.MicroOps
 	p.Cycles = p.times(a.pressure)
-	p.MicroOps = microOps * a.microOps
-	p.Latency *= a.latency
+	p.MicroOps, p.Latency = min(microOps*a.microOps, maxNumber), min(p.Latency*a.latency, maxNumber)
+	for i := range p.Uses {
+		p.Uses[i].Cycles = min(p.Uses[i].Cycles, maxNumber)
+	}
 	if p.emulated {
 		return // lane-by-lane code does not run on the unit that the instruction would
 	}

@@ -151,7 +151,7 @@ func (r *reader) readShipped(text string) error {
 	}
 	for _, section := range sections[1:] {
 		width, rows, _ := strings.Cut(section, "\n")
-		if err := r.selectTable(width); err != nil {
+		if err := r.selectTable(strings.TrimSpace(width)); err != nil {
 			return err
 		}
 		r.section.text = rows

@@ -1,6 +1,7 @@
 package targets
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -10,7 +11,7 @@ import (
 
 // The quick reader of shipped files reports no mistakes, so the strict one must find none.
 func TestShippedFilesReadStrictly(t *testing.T) {
-	files, err := shippedFiles.ReadDir("data")
+	files, err := os.ReadDir("data")
 	require.NoError(t, err)
 	require.Len(t, files, len(Names()))
 	for i, name := range Names() {

@@ -2,6 +2,7 @@ package targets
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,7 +15,7 @@ const (
 	rowLanes  = 1 << (laneSteps - 1)
 )
 
-// A table holds the prices at one legal vector width. A shipped table is indexed at its first use, and
+// A table holds the prices at one legal vector width. An opcode's rows are indexed at its first use, and
 // a row is parsed at its own, so that a run pays only for what it asks.
 type table struct {
 	bits        int
@@ -23,11 +24,20 @@ type table struct {
 	adjustments []adjustment
 	resources   []Resource
 
-	indexOnce sync.Once
-	rows      map[uint64]*row
+	divideOnce sync.Once
+	lines      [opcodeCount]string // text, by opcode
+	families   [opcodeCount]atomic.Pointer[family]
 
 	mu        sync.RWMutex
 	estimates map[Operation]*Price
+}
+
+// A family holds one opcode's rows by element type; there are few of each.
+type family [elemCount][]keyedRow
+
+type keyedRow struct {
+	key uint64
+	row *row
 }
 
 type row struct {
@@ -57,41 +67,69 @@ func (o Operation) cellIndex() int {
 	return i
 }
 
-func (t *table) index() {
-	stored := make([]row, strings.Count(t.text, "\n")+1)
-	t.rows = make(map[uint64]*row, len(stored))
-	n := 0
-	for line := range strings.Lines(t.text) {
-		head, cells, isRow := strings.Cut(line, ":")
-		if !isRow {
-			continue
+// divide finds each opcode's lines, which stand together in a shipped file.
+func (t *table) divide() {
+	byName := opcodeByName()
+	for rest := t.text; rest != ""; {
+		space := strings.IndexAny(rest, " \n")
+		if space < 0 {
+			return
 		}
-		// Every shipped file is read strictly by a test.
-		if op, err := ParseOperation(head); err == nil {
-			stored[n].op, stored[n].text = op, strings.TrimSuffix(cells, "\n")
-			t.rows[op.rowKey()] = &stored[n]
-			n++
-		}
-	}
-	for _, e := range t.edits {
-		r := t.rows[e.op.rowKey()]
-		if r == nil {
-			r = &row{op: e.op}
-			if general := t.find(e.op); general != nil && t.text != "" {
-				r.text = general.text
-				r.edits = append(r.edits, general.edits...)
+		end := 0
+		for start := rest[:space+1]; strings.HasPrefix(rest[end:], start); {
+			length := strings.IndexByte(rest[end:], '\n') + 1
+			if length == 0 {
+				length = len(rest) - end
 			}
-			t.rows[e.op.rowKey()] = r
+			end += length
 		}
-		r.edits = append(r.edits, e)
+		t.lines[byName[rest[:space]]] += rest[:end]
+		rest = rest[end:]
 	}
 }
 
+// index lists one opcode's rows.
+func (t *table) index(opcode Opcode) *family {
+	t.divideOnce.Do(t.divide)
+	f := new(family)
+	for line := range strings.Lines(t.lines[opcode]) {
+		head, cells, _ := strings.Cut(line, ":")
+		// Every shipped file is read strictly by a test.
+		if op, err := ParseOperation(head); err == nil {
+			f.add(op).text = strings.TrimRight(cells, "\r\n")
+		}
+	}
+	for _, e := range t.edits {
+		if e.op.Opcode != opcode {
+			continue
+		}
+		r := f.find(e.op)
+		if r == nil || r.op.rowKey() != e.op.rowKey() {
+			general := r
+			if r = f.add(e.op); general != nil && t.text != "" {
+				r.text, r.edits = general.text, slices.Clone(general.edits)
+			}
+		}
+		r.edits = append(r.edits, e)
+	}
+	return f
+}
+
+func (f *family) add(op Operation) *row {
+	r := &row{op: op}
+	f[op.Elem] = append(f[op.Elem], keyedRow{op.rowKey(), r})
+	return r
+}
+
 // find returns op's row, or that of the nearest more general operation.
-func (t *table) find(op Operation) *row {
+func (f *family) find(op Operation) *row {
+	rows := f[op.Elem]
 	for more := true; more; op, more = op.General() {
-		if r := t.rows[op.rowKey()]; r != nil {
-			return r
+		key := op.rowKey()
+		for i := range rows {
+			if rows[i].key == key {
+				return rows[i].row
+			}
 		}
 	}
 	return nil
@@ -99,14 +137,21 @@ func (t *table) find(op Operation) *row {
 
 // stored returns the price that the data gives for op, or nil.
 func (t *table) stored(op Operation) *Price {
-	t.indexOnce.Do(t.index)
-	r := t.find(op)
-	if r == nil || op.Lanes > rowLanes {
+	if op.Opcode == 0 || op.Opcode >= opcodeCount || op.Elem >= elemCount || op.Lanes > rowLanes {
+		return nil
+	}
+	// Two goroutines may both index a family, or build a row; they get the same.
+	f := t.families[op.Opcode].Load()
+	if f == nil {
+		f = t.index(op.Opcode)
+		t.families[op.Opcode].Store(f)
+	}
+	r := f.find(op)
+	if r == nil {
 		return nil
 	}
 	cells := r.cells.Load()
 	if cells == nil {
-		// Two goroutines may both get here; they build the same cells.
 		cells = t.build(r)
 		r.cells.Store(cells)
 	}

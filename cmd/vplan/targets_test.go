@@ -30,7 +30,7 @@ func TestTargetsShow(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "bad.target")
 	require.NoError(t, os.WriteFile(path, []byte("vplan-target 1\nextends z16\nvscale two\nend\n"), 0o600))
 	refused := invoke(t, "", "targets", "show", path)
-	assert.Equal(t, 2, refused.code)
+	assert.Equal(t, exitBadInput, refused.code)
 	assert.Contains(t, refused.stderr, "bad.target:3: vscale must be a whole number")
 }
 
@@ -47,6 +47,6 @@ func TestCost(t *testing.T) {
 	assert.Regexp(t, `haswell .*lane by lane`, invoke(t, "", "cost", "gather <8 x float>").stdout)
 
 	refused := invoke(t, "", "cost", "fdiv <8 x i32>")
-	assert.Equal(t, 2, refused.code)
+	assert.Equal(t, exitBadInput, refused.code)
 	assert.Contains(t, refused.stderr, "fdiv does not apply to i32")
 }
