@@ -247,4 +247,3 @@ func (p *Probes) buildLibrary(ctx context.Context, loops []*loop) error {
 	}
 	return err
 }
-

@@ -37,9 +37,10 @@ exit:
 `, name, attributes, attachment)
 }
 
-func planned(function string, choice vplan.Choice) vplan.Loop {
+// planned is a plan for the loop of @f.
+func planned(choice vplan.Choice) vplan.Loop {
 	return vplan.Loop{
-		ID: function + "#1", Function: function, Header: "loop",
+		ID: "f#1", Function: "f", Header: "loop",
 		Legality: legality.Result{Verdict: legality.Legal},
 		Plans:    []vplan.Plan{{Choice: choice, Hint: true}},
 	}
@@ -66,7 +67,7 @@ const ownWidthNodes = `!0 = distinct !{!0, !1, !2}
 `
 
 func TestLoopWithoutANodeGetsOne(t *testing.T) {
-	got := apply(t, doubling("f", "", "")+"^0 = module: (path: \"\", hash: (0, 0, 0, 0, 0))\n", planned("f", eightByTwo))
+	got := apply(t, doubling("f", "", "")+"^0 = module: (path: \"\", hash: (0, 0, 0, 0, 0))\n", planned(eightByTwo))
 	assert.Equal(t, doubling("f", "", ", !llvm.loop !0")+`!0 = distinct !{!0, !1, !2, !3, !4}
 !1 = !{!"llvm.loop.vectorize.width", i32 8}
 !2 = !{!"llvm.loop.interleave.count", i32 2}
@@ -78,7 +79,7 @@ func TestLoopWithoutANodeGetsOne(t *testing.T) {
 func TestOwnNodeKeepsItsOtherProperties(t *testing.T) {
 	const properties = "!1 = !{!\"llvm.loop.mustprogress\"}\n!2 = !{!\"llvm.loop.interleave.count\", i32 8}\n"
 	function := doubling("f", "", ", !llvm.loop !0")
-	got := apply(t, function+"!0 = distinct !{!0, !1, !2}\n"+properties, planned("f", ownWidth))
+	got := apply(t, function+"!0 = distinct !{!0, !1, !2}\n"+properties, planned(ownWidth))
 	assert.Equal(t, function+"!0 = distinct !{!0, !1, !3, !4}\n"+properties+
 		"!3 = !{!\"llvm.loop.interleave.count\", i32 2}\n!4 = !{!\"vplan.applied\"}\n", string(got.Data))
 }
@@ -88,7 +89,7 @@ func TestSharedNodeAndGroupAreCopied(t *testing.T) {
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.mustprogress"}
 `
-	got := apply(t, doubling("f", " #0", ", !llvm.loop !0")+rest, planned("f", wide))
+	got := apply(t, doubling("f", " #0", ", !llvm.loop !0")+rest, planned(wide))
 	assert.Equal(t, doubling("f", " #1", ", !llvm.loop !2")+rest+`attributes #1 = { nounwind "note"="#7" "prefer-vector-width"="512" }
 !2 = distinct !{!2, !1, !3, !4}
 !3 = !{!"llvm.loop.interleave.count", i32 2}
@@ -99,7 +100,7 @@ func TestSharedNodeAndGroupAreCopied(t *testing.T) {
 
 func TestFunctionWithoutAGroupGetsOne(t *testing.T) {
 	for before, after := range map[string]string{"": " #0", ` nounwind "prefer-vector-width"="128"`: " nounwind #0"} {
-		got := apply(t, doubling("f", before, ""), planned("f", wide))
+		got := apply(t, doubling("f", before, ""), planned(wide))
 		assert.Equal(t, doubling("f", after, ", !llvm.loop !0")+"attributes #0 = { \"prefer-vector-width\"=\"512\" }\n"+ownWidthNodes, string(got.Data))
 	}
 }
@@ -116,7 +117,7 @@ exit:
   ret void
 }
 `
-	got := apply(t, fmt.Sprintf(form, ""), planned("f", ownWidth))
+	got := apply(t, fmt.Sprintf(form, ""), planned(ownWidth))
 	assert.Equal(t, fmt.Sprintf(form, ", !llvm.loop !0")+ownWidthNodes, string(got.Data))
 }
 
@@ -126,13 +127,13 @@ func TestLineEndsAndEncodingAreKept(t *testing.T) {
 		require.NoError(t, err)
 		return encoded
 	}
-	got := apply(t, windows(strings.TrimSpace(doubling("f", "", ""))), planned("f", ownWidth))
+	got := apply(t, windows(strings.TrimSpace(doubling("f", "", ""))), planned(ownWidth))
 	assert.Equal(t, windows(doubling("f", "", ", !llvm.loop !0")+ownWidthNodes), string(got.Data))
 }
 
 func TestSecondApplyChangesNothingEvenIfThePlanDoes(t *testing.T) {
-	once := apply(t, doubling("f", "", ""), planned("f", wide))
-	twice := apply(t, string(once.Data), planned("f", eightByTwo))
+	once := apply(t, doubling("f", "", ""), planned(wide))
+	twice := apply(t, string(once.Data), planned(eightByTwo))
 	assert.Equal(t, Applied{Data: once.Data, Kept: 1}, twice)
 }
 
@@ -164,7 +165,7 @@ func TestGuardRefusesUnsafeHints(t *testing.T) {
 		"too wide":               {plain, legal, vplan.Choice{VF: 128, UF: 1}, "LLVM ignores a width of 128"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			loop := planned("f", test.choice)
+			loop := planned(test.choice)
 			loop.Legality = test.verdict
 			got := apply(t, test.text, loop)
 			if test.refusal == "" {
@@ -192,7 +193,7 @@ func TestOptHonoursTheHints(t *testing.T) {
 		{arm, eightByTwo, "width: 8, interleaved count: 2", false},
 	} {
 		triple, cpu, _ := strings.Cut(test.machine, " ")
-		loop := planned("f", test.choice)
+		loop := planned(test.choice)
 		if test.machine == arm {
 			loop.Plans[0].VScale = 2
 		}

@@ -59,7 +59,7 @@ func (in *inputs) watchMemory(editor *hints.Editor) (stops []*ir.Value) {
 			if len(arrays) == 1 {
 				which = arrays[0].id
 			}
-			size := ""
+			var size string
 			if copiesMemory(inst) {
 				size = inst.Args[2].String()
 			} else {

@@ -18,7 +18,9 @@ func floats(values ...float32) []timing.Result {
 func TestDifference(t *testing.T) {
 	loose := Tolerance{Float: 1e-3}
 	nan, infinity := float32(math.NaN()), float32(math.Inf(1))
-	bytes := func(data ...byte) []timing.Result { return []timing.Result{{Name: "out", Element: timing.Bytes, Data: data}} }
+	bytes := func(data ...byte) []timing.Result {
+		return []timing.Result{{Name: "out", Element: timing.Bytes, Data: data}}
+	}
 	for name, test := range map[string]struct {
 		want, got []timing.Result
 		tolerance Tolerance
