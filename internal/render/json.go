@@ -2,90 +2,36 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
-
-	"github.com/vplan/vplan/vplan"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
 )
-
-// jsonBufferSize holds several loops, so that a report takes few system calls.
-const jsonBufferSize = 64 << 10
-
-// ReportJSON writes a report with one loop per line. Indenting would double the time that it takes.
-func ReportJSON(w io.Writer, report *vplan.Report) error {
-	rest := *report
-	rest.Loops = []vplan.Loop{}
-	encoder := newJSONEncoder("")
-	frame, err := encoder.encode(&rest)
-	if err != nil {
-		return err
-	}
-	const opening = `"loops":[`
-	before, after, _ := bytes.Cut(bytes.Clone(frame), []byte(opening))
-
-	pending := slices.Concat(before, []byte(opening))
-	for i := range report.Loops {
-		line, err := encoder.encode(&report.Loops[i])
-		if err != nil {
-			return fmt.Errorf("loop %s: %w", report.Loops[i].ID, err)
-		}
-		if i > 0 {
-			pending = append(pending, ',')
-		}
-		if pending = append(append(pending, '\n'), line...); len(pending) >= jsonBufferSize {
-			if _, err := w.Write(pending); err != nil {
-				return err
-			}
-			pending = pending[:0]
-		}
-	}
-	_, err = w.Write(fmt.Appendf(pending, "\n%s\n", after))
-	return err
-}
 
 // JSON writes any value, indented for a person to read.
 func JSON(w io.Writer, value any) error {
-	text, err := newJSONEncoder("  ").encode(value)
+	text, err := marshal(value, "  ")
 	if err == nil {
 		_, err = w.Write(append(text, '\n'))
 	}
 	return err
 }
 
-type jsonEncoder struct {
-	buffer  bytes.Buffer
-	encoder *json.Encoder
-}
-
-func newJSONEncoder(indent string) *jsonEncoder {
-	e := new(jsonEncoder)
-	e.encoder = json.NewEncoder(&e.buffer)
-	e.encoder.SetEscapeHTML(false) // IR is full of angle brackets
-	e.encoder.SetIndent("", indent)
-	return e
-}
-
-// encode returns text that is valid until the next call.
-func (e *jsonEncoder) encode(value any) ([]byte, error) {
-	e.buffer.Reset()
-	if err := e.encoder.Encode(value); err != nil {
-		return nil, err
-	}
-	return escapeControls(bytes.TrimSuffix(e.buffer.Bytes(), []byte("\n"))), nil
+func marshal(value any, indent string) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // IR is full of angle brackets
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(value)
+	return escapeControls(bytes.TrimSuffix(text.Bytes(), []byte("\n"))), err
 }
 
 // escapeControls escapes the codes that JSON allows in a string but a terminal would obey.
 func escapeControls(text []byte) []byte {
-	// Each of them starts with one of these, which are far quicker to search for than runes.
-	suspect := false
-	for _, start := range [...]string{"\x7f", "\xc2", "\xd8", "\xe2\x80", "\xe2\x81"} {
-		suspect = suspect || bytes.Contains(text, []byte(start))
-	}
-	if !suspect {
-		return text
-	}
 	var out bytes.Buffer
 	for _, r := range string(text) {
 		if r != '\n' && isControl(r) {
@@ -96,3 +42,123 @@ func escapeControls(text []byte) []byte {
 	}
 	return out.Bytes()
 }
+
+// A jsonText appends the same bytes as marshal, without reflection. Its methods take a field's name
+// as it is written, with the comma before it and the colon after.
+type jsonText struct {
+	bytes []byte
+	err   error // the first
+}
+
+func (j *jsonText) raw(text string) { j.bytes = append(j.bytes, text...) }
+
+// value is the slow way, for what is rare.
+func (j *jsonText) value(name string, value any) {
+	text, err := marshal(value, "")
+	j.bytes, j.err = append(append(j.bytes, name...), text...), cmp.Or(j.err, err)
+}
+
+func (j *jsonText) int(name string, value int64) {
+	j.raw(name)
+	if 0 <= value && value < 10 {
+		j.bytes = append(j.bytes, byte('0'+value))
+	} else {
+		j.bytes = strconv.AppendInt(j.bytes, value, 10)
+	}
+}
+
+func (j *jsonText) bool(name string, value bool) {
+	j.bytes = strconv.AppendBool(append(j.bytes, name...), value)
+}
+
+func (j *jsonText) float(name string, value float64) {
+	// Reports are rounded to a few places, and such a number needs no search for its shortest form.
+	const scale, largest = 10000, 1e9
+	scaled := int64(value*scale + 0.5)
+	switch {
+	case !math.Signbit(value) && value < largest && float64(scaled)/scale == value:
+		j.int(name, scaled/scale)
+		if rest := scaled % scale; rest != 0 {
+			j.raw(".")
+			for unit := int64(scale / 10); rest != 0; rest, unit = rest%unit, unit/10 {
+				j.bytes = append(j.bytes, byte('0'+rest/unit))
+			}
+		}
+	case 1.0/scale < value && value < largest:
+		j.bytes = strconv.AppendFloat(append(j.bytes, name...), value, 'f', -1, 64)
+	default:
+		j.value(name, value)
+	}
+}
+
+func (j *jsonText) string(name, value string) {
+	for i := 0; i < len(value); i++ {
+		if c := value[i]; c < ' ' || c == '"' || c == '\\' || c > '~' {
+			if strings.ContainsFunc(value[i:], needsEscape) {
+				j.value(name, value)
+				return
+			}
+			break
+		}
+	}
+	j.bytes = append(append(append(append(j.bytes, name...), '"'), value...), '"')
+}
+
+func needsEscape(r rune) bool { return r == '"' || r == '\\' || r == utf8.RuneError || isControl(r) }
+
+// These leave out a zero value, as omitempty does.
+
+func (j *jsonText) someInt(name string, value int64) {
+	if value != 0 {
+		j.int(name, value)
+	}
+}
+
+func (j *jsonText) someString(name, value string) {
+	if value != "" {
+		j.string(name, value)
+	}
+}
+
+func (j *jsonText) flag(name string, value bool) {
+	if value {
+		j.bool(name, true)
+	}
+}
+
+// object writes the fields that write adds. All their names start with a comma, since any may be the first.
+func (j *jsonText) object(name string, write func()) {
+	j.raw(name)
+	start := len(j.bytes)
+	if write(); len(j.bytes) == start {
+		j.raw(",")
+	}
+	j.bytes[start] = '{'
+	j.raw("}")
+}
+
+func jsonArray[T any](j *jsonText, name string, items []T, write func(*jsonText, *T)) {
+	j.raw(name)
+	if items == nil {
+		j.raw("null")
+		return
+	}
+	j.raw("[")
+	for i := range items {
+		if i > 0 {
+			j.raw(",")
+		}
+		write(j, &items[i])
+	}
+	j.raw("]")
+}
+
+func someArray[T any](j *jsonText, name string, items []T, write func(*jsonText, *T)) {
+	if len(items) > 0 {
+		jsonArray(j, name, items, write)
+	}
+}
+
+func writeString(j *jsonText, text *string) { j.string("", *text) }
+
+func writeSlowly[T any](j *jsonText, item *T) { j.value("", item) }

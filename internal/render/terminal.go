@@ -7,8 +7,6 @@ import (
 
 	"github.com/mattn/go-runewidth"
 	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/renderer"
-	"github.com/olekukonko/tablewriter/tw"
 )
 
 const (
@@ -24,13 +22,13 @@ var colorCodes = [...]string{Strong: "1", Good: "32", Caution: "33", Bad: "31", 
 // narrow measures text the same way in every locale, so that output can be compared.
 var narrow = &runewidth.Condition{StrictEmojiNeutral: true}
 
+func init() { runewidth.DefaultCondition = narrow } // tablewriter measures with that one
+
 // WriteText writes the document for a terminal, within 100 columns.
 func (d *Document) WriteText(w io.Writer, color bool) error {
 	page := textPage{color: color}
 	for _, b := range d.blocks {
-		if err := page.block(b); err != nil {
-			return err
-		}
+		page.block(b)
 	}
 	_, err := w.Write(page.out.Bytes())
 	return err
@@ -43,7 +41,7 @@ type textPage struct {
 	gap    bool // an empty line is due before the next one
 }
 
-func (p *textPage) block(b block) error {
+func (p *textPage) block(b block) {
 	text := Printable(b.text)
 	switch b.kind {
 	case headingBlock:
@@ -69,9 +67,8 @@ func (p *textPage) block(b block) error {
 	case outdentBlock:
 		p.gap, p.indent = true, ""
 	case tableBlock:
-		return p.table(b.table)
+		p.table(b.table)
 	}
-	return nil
 }
 
 func (p *textPage) room() int { return pageWidth - len(p.indent) }
@@ -111,48 +108,38 @@ func (p *textPage) wrapped(style Style, first, rest, text string, bold bool) {
 	p.line(style, line, bold)
 }
 
-func (p *textPage) table(t *Table) error {
+func (p *textPage) table(t *Table) {
 	columns, rows := t.used(Printable)
 	if len(columns) == 0 {
-		return nil
+		return
 	}
 	titles := make([]string, len(columns))
-	alignment := make([]tw.Align, len(columns))
+	alignment := make([]int, len(columns))
 	for i, column := range columns {
-		titles[i], alignment[i] = column.Title, tw.AlignLeft
+		titles[i], alignment[i] = column.Title, tablewriter.ALIGN_LEFT
 		if column.Right {
-			alignment[i] = tw.AlignRight
+			alignment[i] = tablewriter.ALIGN_RIGHT
 		}
 	}
 	rows = append([][]string{titles}, rows...)
 	fit(columns, rows, p.room())
 
+	// tablewriter is held at v0.0.5: v1 fills caches at start-up, which costs every run about a millisecond.
 	var laidOut strings.Builder
-	table := tablewriter.NewTable(&laidOut,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders:  tw.BorderNone,
-			Symbols:  tw.NewSymbols(tw.StyleNone),
-			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
-		})),
-		tablewriter.WithEastAsian(tw.Off),
-		tablewriter.WithTrimSpace(tw.Off),
-		tablewriter.WithPadding(tw.Padding{Right: columnGap, Overwrite: true}),
-		tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{PerColumn: alignment}),
-	)
-	if err := table.Bulk(rows); err != nil {
-		return err
-	}
-	if err := table.Render(); err != nil {
-		return err
-	}
+	table := tablewriter.NewWriter(&laidOut)
+	table.SetBorder(false)
+	table.SetAutoWrapText(false)
+	table.SetNoWhiteSpace(true)
+	table.SetTablePadding(columnGap)
+	table.SetColumnAlignment(alignment)
+	table.AppendBulk(rows)
+	table.Render()
 	styles := append([]Style{Faint}, t.styles...)
 	p.gap = true
 	for i, line := range strings.Split(strings.TrimSuffix(laidOut.String(), "\n"), "\n") {
 		p.line(styles[min(i, len(styles)-1)], line, false)
 	}
 	p.gap = true
-	return nil
 }
 
 // fit cuts the widest of the columns that may shrink until the table is no wider than room.
