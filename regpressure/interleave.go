@@ -18,7 +18,7 @@ const (
 // Analyze measures a plan that is not impossible. It serves the planner; other programs get its
 // results in a report.
 func Analyze(plan *recipe.Plan, detail bool) Result {
-	result := Result{Classes: measure(plan, detail), Caps: make([]Cap, 0, 4)}
+	result := Result{Classes: measure(plan, detail), Caps: make([]Cap, 0, 3)}
 	limit := func(kind CapKind, uf int) {
 		uf = max(uf, 1)
 		result.Caps = append(result.Caps, Cap{kind, uf})

@@ -21,6 +21,7 @@ const maxLibraryLanes = 16
 
 func (w *worker) planFunction(ctx context.Context, f *function) {
 	loops := w.analyze(f)
+	defer recipe.Release(loops)
 	for i := range f.loops {
 		f.loops[i].Plans = make([]Plan, len(f.machines))
 	}

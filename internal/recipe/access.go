@@ -85,7 +85,7 @@ func (w *lowering) isPredicated(a *facts.Access) bool {
 
 func pick(a *facts.Access, load, store targets.Opcode) targets.Operation {
 	if a.Store {
-		return of(store, elemOf(a.Type))
+		load = store
 	}
 	return of(load, elemOf(a.Type))
 }
@@ -118,12 +118,9 @@ func (w *lowering) wideOperation(i int, a *facts.Access) targets.Operation {
 	return w.insts[i].op
 }
 
-// addressCost is the charge for one address that needs no work per lane.
-func (b *Builder) addressCost() cost { return b.scalarCost(of(targets.Address, targets.I64)) }
-
 func (w *lowering) chooseUniform(i int, a *facts.Access) {
 	in, d := &w.insts[i], &w.decisions[i]
-	once := w.addressCost() + w.scalarCost(in.op)
+	once := w.addressCost + w.scalarCost(in.op)
 	weighed := once
 	switch {
 	case !a.Store:
@@ -277,7 +274,7 @@ func (w *lowering) laneCost(i int, a *facts.Access) cost {
 		total += w.extractionCost(in, func(int) bool { return false })
 	}
 	if w.decisions[i].predicated {
-		total = total/w.Loop.blocks[in.block].divisor + w.vectorCost(of(targets.ExtractAll, targets.I1)) + w.branchCost()
+		total = total/w.Loop.blocks[in.block].divisor + w.vectorCost(of(targets.ExtractAll, targets.I1)) + w.branchCost
 	}
 	return total
 }
@@ -313,8 +310,6 @@ func (w *lowering) extractionCost(in *inst, isScalar func(int) bool) cost {
 	}
 	return total
 }
-
-func (b *Builder) branchCost() cost { return b.scalarCost(of(targets.Branch, targets.I1)) }
 
 // keepAddressesScalar makes everything that feeds an address scalar, on a target without gathers: the
 // lanes would otherwise be built in a vector only to be taken out again.
@@ -361,7 +356,7 @@ func (w *lowering) repriceLaneAccesses() {
 		switch d := &w.decisions[i]; {
 		case d.kind != ScalarizedMemory:
 		case d.feedsAddress && !d.predicated:
-			d.cost = cost(w.vf.Lanes) * (w.addressCost() + w.scalarCost(w.insts[i].op))
+			d.cost = cost(w.vf.Lanes) * (w.addressCost + w.scalarCost(w.insts[i].op))
 		default:
 			d.cost = w.laneCost(i, a)
 		}

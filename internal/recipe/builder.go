@@ -3,7 +3,6 @@ package recipe
 import (
 	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/vplan/vplan/internal/facts"
 	"github.com/vplan/vplan/internal/ir"
@@ -19,16 +18,23 @@ type Builder struct {
 	View *targets.View
 
 	library string
-	plans   []*Plan
+	plans   *Plan // the latest, which leads to the others
 	checks  []Op
-	narrow  []targets.Elem // see Loop.narrowed
+
+	lastAsked               targets.Operation
+	lastPrice               *targets.Price
+	addressCost, branchCost cost // of one address that needs no work per lane, and of one branch
+
+	narrow []targets.Elem // see Loop.narrowed
 	// uncharged marks the instructions that LLVM expects a vector loop to drop; nil until first needed.
 	uncharged []bool
 }
 
 // NewBuilder returns a builder. The library is a vector library's name, or empty.
 func NewBuilder(loop *Loop, view *targets.View, library string) *Builder {
-	return &Builder{Loop: loop, View: view, library: library}
+	b := loop.function.builders.put(Builder{Loop: loop, View: view, library: library})
+	b.addressCost, b.branchCost = b.scalarCost(of(targets.Address, targets.I64)), b.scalarCost(of(targets.Branch, targets.I1))
+	return b
 }
 
 // Plan lowers the loop. A loop that is not legal has a plan only at VF One, which takes any tail as Remainder.
@@ -36,16 +42,21 @@ func (b *Builder) Plan(vf VF, tail Tail) *Plan {
 	if !vf.IsVector() {
 		vf, tail = One, Remainder
 	}
-	for _, plan := range b.plans {
+	for plan := b.plans; plan != nil; plan = plan.earlier {
 		if plan.VF == vf && plan.Tail == tail {
 			return plan
 		}
 	}
-	plan := &Plan{Loop: b.Loop, View: b.View, VF: vf, Tail: tail}
-	if plan.Impossible = b.refuse(vf, tail); plan.Impossible == "" {
+	plan := b.Loop.function.plans.put(Plan{Loop: b.Loop, VF: vf, Tail: tail})
+	if known := b.Loop.scalar; vf == One && known != nil && known.View.Target == b.View.Target {
+		*plan = *known // the width of vector registers changes nothing in it
+	} else if plan.Impossible = b.refuse(vf, tail); plan.Impossible == "" {
 		b.lower(plan)
 	}
-	b.plans = append(b.plans, plan)
+	if vf == One {
+		b.Loop.scalar = plan
+	}
+	plan.View, plan.earlier, b.plans = b.View, b.plans, plan
 	return plan
 }
 
@@ -91,17 +102,16 @@ type lowering struct {
 	guarded    []bool     // by block: it stays behind a branch for each lane
 	laneStores int        // stores that need such a branch
 	graph
-	ops []Op
+	ops      []Op
+	rejected []Alternative
 }
 
-var lowerings = sync.Pool{New: func() any { return new(lowering) }}
-
 func (b *Builder) lower(plan *Plan) {
-	w, _ := lowerings.Get().(*lowering)
+	w := &b.Loop.function.lowering
 	w.Builder, w.plan, w.vf, w.folded, w.insts = b, plan, plan.VF, plan.Tail == Folded, b.Loop.insts
 	w.decisions = zeroed(w.decisions, len(w.insts))
 	w.guarded = zeroed(w.guarded, len(b.Loop.blocks))
-	w.laneStores = 0
+	w.laneStores, w.rejected = 0, w.rejected[:0]
 	w.resetGraph()
 	if plan.VF.IsVector() {
 		b.prepareVector()
@@ -118,16 +128,8 @@ func (b *Builder) lower(plan *Plan) {
 	w.prune()
 	w.finish()
 	if plan.Impossible != "" {
-		*plan = Plan{Loop: b.Loop, View: b.View, VF: plan.VF, Tail: plan.Tail, Impossible: plan.Impossible}
+		*plan = Plan{Loop: b.Loop, VF: plan.VF, Tail: plan.Tail, Impossible: plan.Impossible}
 	}
-	w.Builder, w.plan, w.insts = nil, nil, nil
-	lowerings.Put(w)
-}
-
-func zeroed[T any](buffer []T, n int) []T {
-	buffer = slices.Grow(buffer[:0], n)[:n]
-	clear(buffer)
-	return buffer
 }
 
 // prepareVector does the work that all vector plans on this view share.
@@ -253,13 +255,21 @@ const impossible = cost(targets.Impossible)
 func clamp(c cost) targets.Cost { return targets.Cost(min(c, impossible)) }
 
 // scalarCost returns the cost of op as it is.
-func (b *Builder) scalarCost(op targets.Operation) cost { return cost(b.View.Price(op).Cost) }
+func (b *Builder) scalarCost(op targets.Operation) cost { return cost(b.price(op).Cost) }
+
+// price remembers its last answer, since a recipe's cost and its first operation mostly ask the same.
+func (b *Builder) price(op targets.Operation) *targets.Price {
+	if op != b.lastAsked {
+		b.lastAsked, b.lastPrice = op, b.View.Price(op)
+	}
+	return b.lastPrice
+}
 
 // vectorCost returns the cost of op at the plan's VF.
 func (w *lowering) vectorCost(op targets.Operation) cost { return w.scalarCost(at(op, w.vf)) }
 
 func (w *lowering) reject(in *inst, kind Kind, c cost) {
 	if c < impossible {
-		w.plan.Rejected = append(w.plan.Rejected, Alternative{in.Value, kind, clamp(c)})
+		w.rejected = append(w.rejected, Alternative{in.Value, kind, clamp(c)})
 	}
 }

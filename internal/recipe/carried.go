@@ -166,6 +166,6 @@ func (w *lowering) emitLatch() {
 	next := w.add(step, counter)
 	w.closePhi(counter, next)
 	branch := helper(LoopBranch, NoResult, of(targets.CmpBranch, count))
-	branch.root, branch.cost = true, w.branchCost()
+	branch.root, branch.cost = true, w.branchCost
 	w.add(branch, next, w.input(Input{Origin: Instruction, Elem: count}))
 }

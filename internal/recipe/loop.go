@@ -19,15 +19,7 @@ type Loop struct {
 	inputs   []Input
 	blocks   []block // parallel to IR.Blocks
 	widths   map[targets.Arch][]targets.Elem
-}
-
-// function is what the loops of one function share.
-type function struct {
-	blockIndex []int32 // by ir.Block.ID: the place of a block in its innermost loop
-	inputOf    []Ref   // by ir.Value.ID, for the loop being prepared; zero for none
-	bits       *bits.Analysis
-	// indexed holds, for a local array, the legal loops that access it lane by lane.
-	indexed map[*ir.Value][]*Loop
+	scalar   *Plan // the latest at VF 1
 }
 
 // An inst is an instruction with its operands resolved.
@@ -52,11 +44,11 @@ func Prepare(loops []*facts.Loop) []*Loop {
 	if len(loops) == 0 {
 		return nil
 	}
-	fn := loops[0].IR.Func()
-	shared := &function{blockIndex: make([]int32, len(fn.Blocks)), inputOf: make([]Ref, fn.NumValues)}
-	prepared := make([]*Loop, len(loops))
+	shared := newFunction(loops[0].IR.Func())
+	stored, prepared := make([]Loop, len(loops)), make([]*Loop, len(loops))
 	for i, known := range loops {
-		l := &Loop{Loop: known, function: shared}
+		l := &stored[i]
+		l.Loop, l.function = known, shared
 		l.weighBlocks()
 		l.resolveOperands()
 		l.markDead()
@@ -79,10 +71,9 @@ func (l *Loop) isHeaderPhi(v *ir.Value) bool { return v.Op == ir.Phi && v.Block 
 
 // constantKey tells constants apart well enough to count the registers that hold them.
 type constantKey struct {
-	op   ir.Op
-	typ  *ir.Type
-	bits int64
-	name string
+	typ    *ir.Type
+	global *ir.Global
+	bits   int64
 }
 
 func (l *Loop) resolveOperands() {
@@ -90,13 +81,14 @@ func (l *Loop) resolveOperands() {
 	for _, v := range l.Insts {
 		total += len(v.Args)
 	}
-	refs := make([]Ref, 0, total)
-	constants := map[constantKey]Ref{}
-	l.insts = make([]inst, len(l.Insts))
+	f := l.function
+	refs := f.refs.take(total)[:0]
+	clear(f.constants)
+	l.insts, l.inputs = f.insts.take(len(l.Insts)), f.lowering.inputs[:0]
 	for i, v := range l.Insts {
 		from := len(refs)
 		for _, arg := range v.Args {
-			refs = append(refs, l.resolve(arg, constants))
+			refs = append(refs, l.resolve(arg))
 		}
 		in := &l.insts[i]
 		*in = inst{Value: v, info: l.Info(v), args: refs[from:], block: l.function.blockIndex[v.Block.ID], elem: elemOf(v.Type)}
@@ -105,6 +97,7 @@ func (l *Loop) resolveOperands() {
 		}
 		in.op = l.operationOf(in)
 	}
+	f.lowering.inputs, l.inputs = l.inputs, f.inputs.clone(l.inputs)
 	for _, input := range l.inputs {
 		if input.Value.ID >= 0 {
 			l.function.inputOf[input.Value.ID] = 0
@@ -112,7 +105,7 @@ func (l *Loop) resolveOperands() {
 	}
 }
 
-func (l *Loop) resolve(v *ir.Value, constants map[constantKey]Ref) Ref {
+func (l *Loop) resolve(v *ir.Value) Ref {
 	if l.Contains(v) {
 		return Ref(l.index(v))
 	}
@@ -129,16 +122,14 @@ func (l *Loop) resolve(v *ir.Value, constants map[constantKey]Ref) Ref {
 			origin = Instruction
 		}
 	} else {
-		key := constantKey{v.Op, v.Type, v.Int, v.Name}
-		if v.Op == ir.GlobalRef {
-			key.name = v.Global.Name
-		} else if len(v.Args) == 0 {
+		key := constantKey{v.Type, v.Global, v.Int}
+		if v.Op != ir.GlobalRef && len(v.Args) == 0 {
 			origin = Constant
 		}
-		if known, ok := constants[key]; ok && len(v.Args) == 0 {
+		if known, ok := l.function.constants[key]; ok && len(v.Args) == 0 {
 			return known
 		}
-		constants[key] = next
+		l.function.constants[key] = next
 	}
 	l.inputs = append(l.inputs, Input{Value: v, Origin: origin, Elem: elemOf(v.Type)})
 	return next
@@ -250,18 +241,16 @@ func (l *Loop) SharesLocalTable() bool {
 // narrowed returns, per instruction, the element type that its demanded bits allow, or zero. It returns
 // nil when nothing narrows. LLVM only undoes promotions from types that the machine lacks.
 func (l *Loop) narrowed(arch targets.Arch) []targets.Elem {
-	if elems, ok := l.widths[arch]; ok {
+	native := func(width int) bool { return isNativeInteger(arch, width) }
+	elems, known := l.widths[arch]
+	if known || !slices.ContainsFunc(l.Insts, func(v *ir.Value) bool { return isExtension(v) && !native(v.Args[0].Type.Bits) }) {
 		return elems
 	}
-	native := func(width int) bool { return isNativeInteger(arch, width) }
-	var elems []targets.Elem
-	if slices.ContainsFunc(l.Insts, func(v *ir.Value) bool { return isExtension(v) && !native(v.Args[0].Type.Bits) }) {
-		if widths := l.knownBits().MinimalWidths(l.Insts, native); len(widths) > 0 {
-			elems = make([]targets.Elem, len(l.insts))
-			for i, v := range l.Insts {
-				if width := widths[v]; width > 0 {
-					elems[i] = targets.Int(width)
-				}
+	if widths := l.knownBits().MinimalWidths(l.Insts, native); len(widths) > 0 {
+		elems = make([]targets.Elem, len(l.insts))
+		for i, v := range l.Insts {
+			if width := widths[v]; width > 0 {
+				elems[i] = targets.Int(width)
 			}
 		}
 	}

@@ -242,7 +242,7 @@ func (w *lowering) emitBranch(i int) {
 		compare.Predicate = targets.Equal
 		n.cost = cost(len(in.Targets)-1) * w.vectorCost(compare)
 	case len(in.Targets) == 2 && (w.isGuarded(in.Targets[0]) || w.isGuarded(in.Targets[1])):
-		n.cost = w.vectorCost(of(targets.ExtractAll, targets.I1)) + cost(w.vf.Lanes)*w.branchCost()
+		n.cost = w.vectorCost(of(targets.ExtractAll, targets.I1)) + cost(w.vf.Lanes)*w.branchCost
 	}
 	if n.cost > 0 {
 		w.add(n)

@@ -71,7 +71,8 @@ type Plan struct {
 	// Rejected lists the other lowerings of accesses, divisions and calls that had a choice.
 	Rejected []Alternative
 
-	byInst []Ref // by facts.Info.Index
+	byInst  []Ref // by facts.Info.Index
+	earlier *Plan // of the same builder
 }
 
 // An Alternative is a lowering that was weighed for an instruction.

@@ -87,11 +87,11 @@ func (b *Builder) plainCost(in *inst) cost {
 	op := in.op
 	switch {
 	case in.Op == ir.Load || in.Op == ir.Store:
-		return b.addressCost() + b.scalarCost(op)
+		return b.addressCost + b.scalarCost(op)
 	case in.Op == ir.Phi:
 		return b.scalarCost(of(targets.Phi, in.elem))
 	case in.Op == ir.Br || in.Op == ir.Switch:
-		return b.branchCost()
+		return b.branchCost
 	case in.Op == ir.Freeze:
 		return b.scalarCost(freezeOperation(in.elem))
 	case op.Opcode == 0:
