@@ -7,6 +7,7 @@ package legality
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/vplan/vplan/internal/alias"
 	"github.com/vplan/vplan/internal/bits"
@@ -31,19 +32,62 @@ func Analyze(loops []*ir.Loop, options facts.Options) ([]Result, []*facts.Loop) 
 		return nil, nil
 	}
 	fn := loops[0].Func()
-	known := bits.New(fn)
+	space := workspaces.Get().(*workspace)
+	space.bits.Reset(fn)
+	space.evolution.Reset(fn, &space.bits)
 	shared := &function{
-		fn: fn, layout: fn.Module.Layout, options: options, bits: known,
-		evolution: scev.NewFunction(fn, known), aliases: alias.New(options.Restrict),
-		table: &facts.Table{Insts: make([]*facts.Info, fn.NumValues), Conditional: make([]bool, len(fn.Blocks))},
+		fn: fn, layout: fn.Module.Layout, options: options, bits: &space.bits,
+		evolution: &space.evolution, aliases: alias.New(options.Restrict),
+		table: &facts.Table{Slots: make([]int32, fn.NumValues), Conditional: make([]bool, len(fn.Blocks))},
 	}
 	results, proved := make([]Result, len(loops)), make([]*facts.Loop, len(loops))
 	for i, loop := range loops {
 		j := &judge{function: shared, Loop: &facts.Loop{IR: loop, Latch: loop.Latch(), Table: shared.table}}
 		j.run()
 		results[i], proved[i] = j.result(), j.Loop
+		j.keepExpressions()
 	}
+	workspaces.Put(space)
 	return results, proved
+}
+
+// A workspace is memory that one function after another uses.
+type workspace struct {
+	bits      bits.Analysis
+	evolution scev.Function
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// keepExpressions moves the expressions in the facts out of the workspace.
+func (j *judge) keepExpressions() {
+	if j.scev == nil {
+		return
+	}
+	keep := func(exprs ...**scev.Expr) {
+		for _, e := range exprs {
+			*e = j.scev.Keep(*e)
+		}
+	}
+	keep(&j.Trip.Backedges)
+	for i := range j.Exits {
+		keep(&j.Exits[i].Backedges)
+	}
+	for _, in := range j.Inductions {
+		keep(&in.Step)
+	}
+	for _, access := range j.Accesses {
+		if access.Start != nil || !j.Legal {
+			access.Address = nil
+		}
+		keep(&access.Address, &access.Start, &access.Step)
+	}
+	for i := range j.Checks.NoWraps {
+		keep(&j.Checks.NoWraps[i].Start, &j.Checks.NoWraps[i].Step)
+	}
+	for _, region := range j.regions {
+		keep(&region.Extents[0].Start, &region.Extents[0].Step)
+	}
 }
 
 // A function holds what the loops of one function share.
@@ -66,6 +110,7 @@ type judge struct {
 	leavesEarly bool
 	refusal     *Refusal
 	argUses     []argUse
+	regions     []*facts.Region
 	// pinned holds the accesses that an interleave group may not move freely.
 	pinned map[*facts.Access]pin
 }
@@ -128,6 +173,6 @@ func (j *judge) exceeds(limit int, what string) {
 	j.refuse(LimitExceeded, fmt.Sprintf("it exceeds the limit of %d %s", limit, what))
 }
 
-func (j *judge) info(v *ir.Value) *facts.Info { return j.table.Insts[v.ID] }
+func (j *judge) info(v *ir.Value) *facts.Info { return &j.Infos[j.table.Slots[v.ID]] }
 
 func (j *judge) isHeaderPhi(v *ir.Value) bool { return v.Op == ir.Phi && v.Block == j.IR.Header }

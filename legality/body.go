@@ -17,9 +17,12 @@ func (j *judge) readBody() {
 	}
 	j.findConditional()
 	infos := make([]facts.Info, size)
+	j.Infos = infos
+	marked := false
 	for i, v := range j.Insts {
+		marked = marked || v.Op == ir.Call && v.Intrinsic().IsMarker()
 		infos[i].Index = int32(i)
-		j.table.Insts[v.ID] = &infos[i]
+		j.table.Slots[v.ID] = int32(i)
 		for _, user := range v.Users {
 			infos[i].LiveOut = infos[i].LiveOut || !j.Contains(user)
 		}
@@ -27,7 +30,7 @@ func (j *judge) readBody() {
 			j.LiveOuts = append(j.LiveOuts, v)
 		}
 	}
-	for i := size - 1; i >= 0; i-- {
+	for i := size - 1; i >= 0 && marked; i-- {
 		infos[i].Free = j.isFree(j.Insts[i])
 	}
 }

@@ -59,7 +59,7 @@ func (j *judge) neverLeaves(block *ir.Block) bool {
 }
 
 func (j *judge) evolve(ones []*ir.Value) (exits []scev.Count) {
-	j.scev = j.evolution.Loop(j.IR, ones)
+	j.scev = j.evolution.Loop(j.IR, ones, j.refusal == nil)
 	// A loop with observable effects may run for ever, but those are refused on other grounds.
 	exits, j.count = j.scev.CountExits(j.Hints.MustProgress && j.refusal == nil)
 	return exits

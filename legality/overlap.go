@@ -269,6 +269,7 @@ func (p *pairing) regionOf(f *family) *facts.Region {
 		f.region.Base = f.objects[0]
 	}
 	f.region.Extents = []facts.Extent{{Start: p.scev.Offset(f.origin, f.low), Step: f.step, Size: f.high - f.low}}
+	p.regions = append(p.regions, f.region)
 	for _, s := range f.streams {
 		f.region.Accesses = append(f.region.Accesses, s.Access)
 		if s.forked {

@@ -57,7 +57,7 @@ func (a *Analysis) strip(v *ir.Value) *ir.Value {
 		return a.globals[v.Global]
 	case from == nil:
 		return v
-	case derivedFrom(from) == nil:
+	case derivedFrom(from) == nil, derivedFrom(derivedFrom(from)) == nil: // too short a way to remember
 		return a.strip(from)
 	case a.bases[v] == nil:
 		base := a.strip(from)
@@ -101,10 +101,13 @@ func (a *Analysis) Objects(pointer *ir.Value) []*ir.Value {
 
 // Base returns the one object of a pointer, or else the phi or select that chooses among several.
 func (a *Analysis) Base(pointer *ir.Value) *ir.Value {
-	if objects := a.Objects(pointer); len(objects) == 1 {
-		return objects[0]
+	root := a.strip(pointer)
+	if root.Op == ir.Phi || root.Op == ir.Select {
+		if objects := a.Objects(root); len(objects) == 1 {
+			return objects[0]
+		}
 	}
-	return a.strip(pointer)
+	return root
 }
 
 // isLocal reports whether v is memory that, in this call, only pointers derived from v reach.

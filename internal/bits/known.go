@@ -6,12 +6,13 @@ package bits
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/vplan/vplan/internal/ir"
 )
 
 // maxDepth bounds the walk through operands. Results are remembered, so the work stays linear.
-const maxDepth = 24
+const maxDepth = 10
 
 // Known holds the bits that are certainly zero and those that are certainly one.
 type Known struct{ Zero, One uint64 }
@@ -46,6 +47,9 @@ type entry struct {
 // New prepares an analysis, which does its work on demand.
 func New(fn *ir.Function) *Analysis { return &Analysis{fn: fn} }
 
+// Reset turns the analysis to another function, reusing its memory.
+func (a *Analysis) Reset(fn *ir.Function) { *a = Analysis{fn: fn, values: a.values[:0]} }
+
 // Mask has the low width bits set.
 func Mask(width int) uint64 {
 	if width >= 64 {
@@ -57,8 +61,9 @@ func Mask(width int) uint64 {
 func covered(v *ir.Value) bool { return v.Type.IsInt() && v.Type.Bits <= 64 }
 
 func (a *Analysis) entry(v *ir.Value) *entry {
-	if a.values == nil {
-		a.values = make([]entry, a.fn.NumValues)
+	if len(a.values) == 0 {
+		a.values = slices.Grow(a.values, a.fn.NumValues)[:a.fn.NumValues]
+		clear(a.values)
 	}
 	return &a.values[v.ID]
 }

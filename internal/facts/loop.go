@@ -66,13 +66,14 @@ type Loop struct {
 	StrictFP bool
 	Features Feature
 
-	// Table backs Info and IsConditional.
+	// Table and Infos back Info and IsConditional.
 	Table *Table
+	Infos []Info // in block order
 }
 
 // A Table holds per-instruction facts by dense id. The innermost loops of a function share one.
 type Table struct {
-	Insts       []*Info // by ir.Value.ID
+	Slots       []int32 // by ir.Value.ID: the place in its loop's Infos
 	Conditional []bool  // by ir.Block.ID
 }
 
@@ -105,10 +106,10 @@ func (l *Loop) Contains(v *ir.Value) bool { return v.Block != nil && v.Block.Loo
 // Info returns the facts of v, never nil; they are zero for a value from outside the loop. Callers
 // must not change them.
 func (l *Loop) Info(v *ir.Value) *Info {
-	if !l.Contains(v) || l.Table.Insts[v.ID] == nil {
+	if !l.Contains(v) {
 		return &outside
 	}
-	return l.Table.Insts[v.ID]
+	return &l.Infos[l.Table.Slots[v.ID]]
 }
 
 // IsInvariant reports whether v, from inside the loop or not, is the same in every iteration.

@@ -26,8 +26,9 @@ type Access struct {
 	Size    int64 // bytes touched
 	Align   int64
 	Base    *ir.Value // the object that Pointer is derived from, as far as it can be followed
+	// Address is set for an Irregular access of a legal loop.
 	Address *scev.Expr
-	// Start and Step, in bytes, are set unless Pattern is Irregular: Address is Start + k × Step.
+	// Start and Step, in bytes, are set unless Pattern is Irregular: the address is Start + k × Step.
 	Start, Step *scev.Expr
 	Pattern     Pattern
 	Stride      int64 // in elements; zero when the step is not a constant number of them

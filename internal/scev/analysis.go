@@ -1,7 +1,9 @@
 package scev
 
 import (
+	"math"
 	mathbits "math/bits"
+	"slices"
 
 	"github.com/vplan/vplan/internal/bits"
 	"github.com/vplan/vplan/internal/ir"
@@ -40,9 +42,13 @@ type described struct {
 	stamp int32
 }
 
-// NewFunction prepares to analyse the loops of fn.
-func NewFunction(fn *ir.Function, known *bits.Analysis) *Function {
-	return &Function{bits: known, layout: fn.Module.Layout, values: make([]described, fn.NumValues), nameless: map[nameless]uint64{}}
+// Reset prepares to analyse the loops of fn, reusing memory. The zero Function is ready for it.
+func (f *Function) Reset(fn *ir.Function, known *bits.Analysis) {
+	f.bits, f.layout, f.nameless, f.lasting = known, fn.Module.Layout, emptied(f.nameless), arena{}
+	if f.stamp > math.MaxInt32/2 {
+		f.values, f.stamp = nil, 0
+	}
+	f.values = slices.Grow(f.values[:0], fn.NumValues)[:fn.NumValues] // old entries have old stamps
 }
 
 // An Analysis describes the values of one loop.
@@ -77,12 +83,16 @@ type Analysis struct {
 }
 
 // Loop starts the analysis of an innermost loop with one latch, in which the given invariants equal 1.
-func (f *Function) Loop(loop *ir.Loop, ones []*ir.Value) *Analysis {
+// If guarded, it also learns from the conditions on the way to the loop, which takes most of its time.
+func (f *Function) Loop(loop *ir.Loop, ones []*ir.Value, guarded bool) *Analysis {
 	a := &Analysis{Function: f, loop: loop, latch: loop.Latch(), ones: ones, epoch: 1, maxBackedges: ^uint64(0)}
 	a.reset()
 	a.phis, a.casted, a.guarded, a.assumed = emptied(a.phis), emptied(a.casted), emptied(a.guarded), emptied(a.assumed)
 	a.forgetAll()
-	if a.findGuards(); len(a.guarded) > 0 {
+	if guarded {
+		a.findGuards()
+	}
+	if len(a.guarded) > 0 {
 		a.forgetAll()
 	}
 	a.findInductions()

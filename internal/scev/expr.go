@@ -34,7 +34,7 @@ const (
 	SMax
 )
 
-// An Expr is immutable. Within one Analysis, equal expressions are the same pointer.
+// An Expr is immutable, and lives as long as its Analysis unless it comes from Keep. Within one Analysis, equal expressions are the same pointer.
 type Expr struct {
 	Kind    Kind
 	Varies  bool // from one iteration to the next
@@ -47,6 +47,7 @@ type Expr struct {
 	Coefs   []int64
 
 	next        *Expr // in its hash bucket
+	kept        *Expr // set by Keep
 	start, step *Expr // set by Affine
 	span        span
 	spanEpoch   int32

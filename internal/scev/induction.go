@@ -1,6 +1,10 @@
 package scev
 
-import "github.com/vplan/vplan/internal/ir"
+import (
+	"slices"
+
+	"github.com/vplan/vplan/internal/ir"
+)
 
 // maxPhiRounds bounds the chain of header phis of which each is described through the next.
 const maxPhiRounds = 4
@@ -38,28 +42,41 @@ func (a *Analysis) startOf(phi *ir.Value) *Expr {
 // findInductions describes header phis by their updates, in which undescribed phis are opaque.
 func (a *Analysis) findInductions() {
 	phis := a.loop.Header.Phis()
-	found := make([]*Expr, len(phis))
+	type open struct {
+		phi  *ir.Value
+		expr *Expr
+	}
+	pending := make([]open, 0, 8)
+	for _, phi := range phis {
+		if a.Describes(phi.Type) {
+			pending = append(pending, open{phi: phi})
+		}
+	}
 	for range maxPhiRounds {
-		progress, open := false, false
-		for i, phi := range phis {
-			if a.Describes(phi.Type) && found[i] == nil {
-				found[i] = a.solvePhi(phi)
-				progress, open = progress || found[i] != nil, open || found[i] == nil
-			}
+		progress := false
+		for i, p := range pending {
+			pending[i].expr = a.solvePhi(p.phi)
+			progress = progress || pending[i].expr != nil
 		}
 		if !progress {
 			return
 		}
-		for i, phi := range phis {
-			if found[i] != nil {
-				a.phis[phi] = found[i]
+		pending = slices.DeleteFunc(pending, func(p open) bool {
+			if p.expr != nil {
+				a.phis[p.phi] = p.expr
 			}
-		}
+			return p.expr != nil || a.readsData(a.Of(p.phi.Incoming(a.latch)))
+		})
 		a.forget()
-		if !open {
-			return
-		}
 	}
+}
+
+// readsData reports whether e depends on a value of the loop that no described phi could explain.
+func (a *Analysis) readsData(e *Expr) bool {
+	if e.Kind == Opaque {
+		return e.unknown && (e.Value.Op == ir.Load || e.Value.Op == ir.Call)
+	}
+	return e.unknown && slices.ContainsFunc(e.Ops, a.readsData)
 }
 
 func (a *Analysis) solvePhi(phi *ir.Value) *Expr {

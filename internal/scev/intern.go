@@ -10,25 +10,64 @@ import (
 
 // A pool hands out pieces of larger allocations.
 type pool[T any] struct {
-	spare []T
-	chunk int
+	chunks     [][]T
+	next, used int // chunks[next-1][:used] is taken
 }
 
 func (p *pool[T]) take(n int) []T {
-	if n > len(p.spare) {
-		p.chunk = min(max(2*p.chunk, 32), 256)
-		p.spare = make([]T, max(n, p.chunk))
+	for p.next == 0 || p.used+n > len(p.chunks[p.next-1]) {
+		if p.next == len(p.chunks) {
+			p.chunks = append(p.chunks, make([]T, max(n, 8<<min(p.next/2, 3))))
+		}
+		p.next, p.used = p.next+1, 0
 	}
-	taken := p.spare[:n:n]
-	p.spare = p.spare[n:]
-	return taken
+	p.used += n
+	return p.chunks[p.next-1][p.used-n : p.used : p.used]
 }
 
-// storage holds the expressions of a function's loops.
-type storage struct {
+// rewind makes all that was taken available again.
+func (p *pool[T]) rewind() { p.next, p.used = 0, 0 }
+
+type arena struct {
 	exprs pool[Expr]
 	ops   pool[*Expr]
 	coefs pool[int64]
+}
+
+// clone makes an expression with its own copy of the slices.
+func (m *arena) clone(kind Kind, width int, constant int64, value *ir.Value, ops []*Expr, coefs []int64) *Expr {
+	e := &m.exprs.take(1)[0]
+	*e = Expr{Kind: kind, Bits: width, Const: constant, Value: value, size: 1}
+	if len(ops) > 0 {
+		e.Ops = m.ops.take(len(ops))
+		copy(e.Ops, ops)
+	}
+	if len(coefs) > 0 {
+		e.Coefs = m.coefs.take(len(coefs))
+		copy(e.Coefs, coefs)
+	}
+	return e
+}
+
+// Keep returns a copy of e that outlives the analysis, whose own memory the next loop reuses. Copies
+// of equal expressions are the same pointer. They may be read, but not given back to the analysis.
+func (a *Analysis) Keep(e *Expr) *Expr {
+	if e == nil {
+		return nil
+	}
+	if e.kept == nil {
+		e.kept = a.lasting.clone(e.Kind, e.Bits, e.Const, e.Value, e.Ops, e.Coefs)
+		e.kept.Varies, e.kept.size = e.Varies, e.size
+		for i, op := range e.Ops {
+			e.kept.Ops[i] = a.Keep(op)
+		}
+	}
+	return e.kept
+}
+
+// storage holds the expressions of the current loop, and the copies that were kept.
+type storage struct {
+	passing, lasting arena
 	// buckets chains the current loop's expressions by hash. Its length is a power of two.
 	buckets []*Expr
 	created int32
@@ -39,6 +78,9 @@ type storage struct {
 
 func (s *storage) reset() {
 	const buckets = 256
+	s.passing.exprs.rewind()
+	s.passing.ops.rewind()
+	s.passing.coefs.rewind()
 	if s.created = 0; len(s.buckets) == buckets {
 		clear(s.buckets)
 	} else {
@@ -84,11 +126,8 @@ func (a *Analysis) intern(kind Kind, width int, constant int64, value *ir.Value,
 		}
 	}
 	a.created++
-	e := &a.exprs.take(1)[0]
-	e.Kind, e.Bits, e.Const, e.Value, e.id, e.size, e.hash = kind, width, constant, value, a.created, 1, hash
-	e.Ops, e.Coefs = a.ops.take(len(ops)), a.coefs.take(len(coefs))
-	copy(e.Ops, ops)
-	copy(e.Coefs, coefs)
+	e := a.passing.clone(kind, width, constant, value, ops, coefs)
+	e.id, e.hash = a.created, hash
 	e.unknown = kind == Opaque && !a.loop.Invariant(value) && len(coefs) == 0
 	e.Varies = e.unknown || kind == Iteration
 	for _, op := range ops {

@@ -25,7 +25,9 @@ func analyse(t *testing.T, text string) (*ir.Loop, *scev.Analysis, scev.Count) {
 	require.NoError(t, err, text)
 	fn := module.Function("f")
 	loop := fn.InnermostLoops()[0]
-	a := scev.NewFunction(fn, bits.New(fn)).Loop(loop, nil)
+	var shared scev.Function
+	shared.Reset(fn, bits.New(fn))
+	a := shared.Loop(loop, nil, true)
 	_, count := a.CountExits(false)
 	return loop, a, count
 }
