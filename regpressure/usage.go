@@ -6,6 +6,8 @@
 package regpressure
 
 import (
+	"slices"
+
 	"github.com/vplan/vplan/internal/recipe"
 	"github.com/vplan/vplan/targets"
 )
@@ -49,10 +51,19 @@ func registersFor(view *targets.View, elem targets.Elem, vf recipe.VF) (class, c
 }
 
 func resultOf(plan *recipe.Plan, r *recipe.Recipe) (class, count int) {
+	// LLVM takes the vector length for a vector of its own when an induction advances by it.
+	if r.Kind == recipe.MaskLogic && r.Shape == recipe.Single && slices.ContainsFunc(plan.Recipes, advancesAtEnd) {
+		return registersFor(plan.View, targets.I32, plan.VF)
+	}
 	if r.Shape != recipe.Vector {
 		return registersFor(plan.View, r.Elem, recipe.One)
 	}
 	return registersFor(plan.View, r.Elem, recipe.VF{Lanes: plan.VF.Lanes / int(r.Scale), Scalable: plan.VF.Scalable})
+}
+
+// advancesAtEnd reports whether r is an induction that LLVM keeps live until its update at the end of the step.
+func advancesAtEnd(r recipe.Recipe) bool {
+	return r.Kind == recipe.WideInduction && r.Elem != targets.Ptr
 }
 
 // lastUses returns, for each recipe, the index of the last recipe during which its result is live, or
@@ -61,7 +72,7 @@ func lastUses(plan *recipe.Plan, last []int32) []int32 {
 	end := int32(len(plan.Recipes) - 1)
 	for i := range plan.Recipes {
 		last = append(last, 0)
-		if plan.Recipes[i].Kind == recipe.WideInduction {
+		if advancesAtEnd(plan.Recipes[i]) {
 			last[i] = end
 		}
 	}
@@ -71,7 +82,7 @@ func lastUses(plan *recipe.Plan, last []int32) []int32 {
 			case operand.IsInput():
 			case int(operand) >= i:
 				last[operand] = end
-			case plan.Recipes[operand].Shape != recipe.NoResult && plan.Recipes[operand].Kind != recipe.WideInduction:
+			case plan.Recipes[operand].Shape != recipe.NoResult && !advancesAtEnd(plan.Recipes[operand]):
 				last[operand] = int32(i)
 			}
 		}

@@ -255,8 +255,11 @@ func (w *lowering) gatherCost(a *facts.Access) cost {
 	if !w.canGather(a) {
 		return impossible
 	}
-	addresses := targets.Operation{Opcode: targets.Address, Elem: targets.I64, Form: targets.Constant}
-	return w.vectorCost(addresses) + w.vectorCost(w.gatherOperation(a))
+	addresses := w.addressCost
+	if a.Pattern != facts.Uniform {
+		addresses = w.vectorCost(targets.Operation{Opcode: targets.Address, Elem: targets.I64, Form: targets.Constant})
+	}
+	return addresses + w.vectorCost(w.gatherOperation(a))
 }
 
 // laneCost is the cost of doing an access once per lane.
