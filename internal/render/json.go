@@ -91,15 +91,22 @@ func (j *jsonText) float(name string, value float64) {
 	}
 }
 
+// plainASCII marks the bytes that a JSON string holds as they are.
+var plainASCII = func() (plain [256]bool) {
+	for c := ' '; c <= '~'; c++ {
+		plain[c] = c != '"' && c != '\\'
+	}
+	return plain
+}()
+
 func (j *jsonText) string(name, value string) {
-	for i := 0; i < len(value); i++ {
-		if c := value[i]; c < ' ' || c == '"' || c == '\\' || c > '~' {
-			if strings.ContainsFunc(value[i:], needsEscape) {
-				j.value(name, value)
-				return
-			}
-			break
-		}
+	plain := 0
+	for plain < len(value) && plainASCII[value[plain]] {
+		plain++
+	}
+	if plain < len(value) && strings.ContainsFunc(value[plain:], needsEscape) {
+		j.value(name, value)
+		return
 	}
 	j.bytes = append(append(append(append(j.bytes, name...), '"'), value...), '"')
 }
