@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -56,6 +57,9 @@ func (a *app) resolvePaths(cmd *cobra.Command, paths, compilerFlags []string, fl
 		request.Stdin = interruptible(cmd.Context(), a.stdin)
 	}
 	inputs, err := source.Resolve(request)
+	if output != "" || slices.ContainsFunc(inputs, func(in *source.Input) bool { return filepath.Ext(in.Name) != ".ll" }) {
+		a.catchSignals()
+	}
 	if err != nil || output == "" {
 		return inputs, err
 	}

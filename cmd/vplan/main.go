@@ -7,17 +7,27 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"syscall"
 )
 
 func main() {
 	delayFirstCollection()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	// A closed pipe must be an error from Write, not sudden death, so that children are stopped and a
-	// failed check still sets the exit code. Ignoring the signal instead would pass that on to children.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	// A closed pipe must be an error from Write, not sudden death, so that the exit code still tells.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, interrupt := context.WithCancel(context.Background())
+	a := &app{os.Stdin, os.Stdout, os.Stderr, sync.OnceFunc(func() { catchSignals(interrupt) })}
+	os.Exit(a.run(ctx, os.Args[1:]))
+}
+
+// catchSignals turns the first signal into a call of interrupt. A second one ends the process at once.
+func catchSignals(interrupt func()) {
+	signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(signalled, func() {
+		stop()
+		interrupt()
+	})
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // children would inherit its being ignored
 }
 
 // delayFirstCollection lets the heap reach 32 MiB before it is first collected, and then returns to Go's

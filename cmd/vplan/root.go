@@ -51,11 +51,14 @@ var version string
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	// catchSignals makes a signal cancel the context, where it would otherwise end the process. It must
+	// be called before there is a child process or a temporary file to clean up. Every command but plan
+	// starts with it; plan waits until it is needed, since it takes an eighth of a short run.
+	catchSignals func()
 }
 
 // run is the whole program. A command's error is printed and gives exit code 2, unless it is an exitCode.
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+func (a *app) run(ctx context.Context, args []string) (code int) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			a.errorf("%v: %v\n%s", errInternal, cause, debug.Stack())
@@ -106,6 +109,11 @@ Exit codes: 0 done, 1 a check failed, 2 bad input or usage, 3 an internal error.
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+			if cmd.Name() != "plan" {
+				a.catchSignals()
+			}
+		},
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

@@ -21,7 +21,11 @@ type invocation struct {
 	stdout, stderr string
 }
 
-// invoke runs the whole program in this process.
+// run is the whole program, in this process and without its signals.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	return (&app{stdin, stdout, stderr, func() {}}).run(ctx, args)
+}
+
 func invoke(t *testing.T, stdin string, args ...string) invocation {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
@@ -127,6 +131,15 @@ func TestAnInterruptEndsAWaitForInput(t *testing.T) {
 	assert.EqualValues(t, exitInterrupted, run(ctx, []string{"-"}, stdin, &stdout, &stderr))
 	assert.Equal(t, "vplan: interrupted\n", stderr.String())
 	assert.Empty(t, stdout.String())
+}
+
+func TestSignalsAreCaughtWhereThereIsSomethingToCleanUp(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for line, want := range map[string]bool{"k.ll": false, "k.ll -o out": true, "k.ll k.c": true, "k.bc": true, "-": true, "check k.ll": true} {
+		caught := false
+		(&app{strings.NewReader(""), io.Discard, io.Discard, func() { caught = true }}).run(t.Context(), strings.Fields(line))
+		assert.Equal(t, want, caught, line)
+	}
 }
 
 func TestErrorsHoldNoControlCodes(t *testing.T) {
