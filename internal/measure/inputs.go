@@ -68,9 +68,11 @@ type inputs struct {
 	arrays   []*array
 	slots    []*slot
 	positive bool // it takes roots or logarithms
-	// touches maps a memory operand to the arrays that it may lie in; nil for the function's own stack.
+	// touches maps a memory operand to the arrays that it may lie in; nil for the stack and thread-local variables.
 	touches map[*ir.Value][]*array
-	visited map[visit]bool
+	// irregular says why an instruction's address is unknown. It matters only if a run reaches it.
+	irregular map[*ir.Value]string
+	visited   map[visit]bool // by follow, without finding data
 }
 
 type visit struct {
@@ -94,7 +96,10 @@ const maxResultBytes = 64
 
 // findInputs traces every address back to the parameters and globals.
 func findInputs(function *ir.Function, verdict *legality.Result) (*inputs, error) {
-	in := &inputs{function: function, layout: function.Module.Layout, touches: map[*ir.Value][]*array{}, visited: map[visit]bool{}}
+	in := &inputs{
+		function: function, layout: function.Module.Layout,
+		touches: map[*ir.Value][]*array{}, irregular: map[*ir.Value]string{}, visited: map[visit]bool{},
+	}
 	if result := function.Type.Elem; function.Type.Variadic || !result.IsVoid() && in.layout.AllocSize(result) > maxResultBytes {
 		return nil, in.refuse("its type is %s", function.Type)
 	}
@@ -105,9 +110,7 @@ func findInputs(function *ir.Function, verdict *legality.Result) (*inputs, error
 		in.addSlot(&slot{name: param.String(), offset: int64(position), source: param})
 	}
 	for inst := range instructions(function) {
-		if err := in.readAccesses(inst); err != nil {
-			return nil, err
-		}
+		in.readAccesses(inst)
 	}
 	for inst := range instructions(function) {
 		if (inst.Op == ir.Br || inst.Op == ir.Switch) && len(inst.Args) > 0 {
@@ -166,10 +169,11 @@ func memoryOperands(inst *ir.Value) []*ir.Value {
 	return inst.Args[:1]
 }
 
-func (in *inputs) readAccesses(inst *ir.Value) error {
+func (in *inputs) readAccesses(inst *ir.Value) {
 	if callee := inst.CalledFunction(); callee != nil {
 		name := strings.TrimPrefix(callee.Name, "llvm.")
-		root := strings.HasPrefix(name, "sqrt") && inst.Args[0].Op != ir.Call && inst.Args[0].Op != ir.FAdd
+		// The root of a sum, such as one of squares, needs no help.
+		root := strings.HasPrefix(name, "sqrt") && len(inst.Args) == 1 && inst.Args[0].Op != ir.Call && inst.Args[0].Op != ir.FAdd
 		in.positive = in.positive || root || strings.HasPrefix(name, "log") || strings.HasPrefix(name, "pow")
 	}
 	for position, pointer := range memoryOperands(inst) {
@@ -178,7 +182,8 @@ func (in *inputs) readAccesses(inst *ir.Value) error {
 			reason = in.follow(inst.Args[2], addressRole)
 		}
 		if reason != "" {
-			return in.refuse("the address in `%s` %s", inst.Text(), reason)
+			in.irregular[inst] = fmt.Sprintf("the address in `%s` %s", inst.Text(), reason)
+			return
 		}
 		in.touches[pointer] = arrays
 		for _, a := range arrays {
@@ -188,7 +193,6 @@ func (in *inputs) readAccesses(inst *ir.Value) error {
 			}
 		}
 	}
-	return nil
 }
 
 func (in *inputs) noteElement(a *array, access *ir.Value) {
@@ -257,6 +261,10 @@ func (in *inputs) origins(pointer *ir.Value) (arrays []*array, reason string) {
 			onStack = true
 		case ir.ConstNull, ir.ConstUndef, ir.ConstPoison:
 		default:
+			if v.Intrinsic() == ir.IntrinsicThreadLocalAddress {
+				onStack = true
+				continue
+			}
 			a := in.arrayAt(v)
 			if a == nil {
 				return nil, fmt.Sprintf("comes from `%s`, not from an argument or a global", v.Text())
@@ -358,9 +366,17 @@ func leaves(v *ir.Value, enter func(*ir.Value) bool) []*ir.Value {
 
 // follow gives a role to the inputs behind an index, and says so if it depends on data as well.
 func (in *inputs) follow(index *ir.Value, as role) (reason string) {
+	var entered []visit
+	defer func() {
+		for _, v := range entered {
+			in.visited[v] = reason == ""
+		}
+	}()
 	for _, leaf := range leaves(index, func(v *ir.Value) bool {
 		fresh := !in.visited[visit{v, as}]
-		in.visited[visit{v, as}] = true
+		if fresh {
+			in.visited[visit{v, as}], entered = true, append(entered, visit{v, as})
+		}
 		return fresh
 	}) {
 		if leaf.Type.IsPointer() {

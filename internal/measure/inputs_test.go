@@ -54,6 +54,8 @@ void square(float *m, long n) { for (long r = 0; r < n; r++) for (long c = 0; c 
 void globals(void) { for (int i = 0; i < count; i++) heap[i] = outside[i]; }
 void field(struct image *m) { for (int i = 0; i < m->width; i++) m->pixels[i] ^= 1; }
 long pair(const short *p, const short *end) { long s = 0; for (; p != end; p++) s += *p; return s; }
+_Thread_local int errors;
+void cold(float *a, int **log, long n) { if (n < 0) { errors++; log[n][0] = 1; return; } for (long i = 0; i < n; i++) a[i] += errors; }
 void stride(float *x, long n, long step) { for (long i = 0; i < n; i++) x[i * step] += 1; }
 
 void gather(float *o, const float *a, const int *idx, long n) { for (long i = 0; i < n; i++) o[i] = a[idx[i]]; }
@@ -77,7 +79,8 @@ func TestMadeUpInputs(t *testing.T) {
 		{function: "square", tripCount: 250, inputs: "%n = 250, 245 KiB"},
 		{function: "globals", tripCount: 250, inputs: "[@count] = 250"},
 		{function: "field", tripCount: 1000, inputs: "[%m+8] = 1000"},
-		{function: "pair", tripCount: 1000, inputs: "%end = %p + 1000, 2 KiB"},
+		{function: "pair", tripCount: 1000, inputs: "%end = %p + 2000 bytes, 2 KiB"},
+		{function: "cold", tripCount: 1000, inputs: "%n = 1000"},
 		{function: "stride", tripCount: 1000, inputs: "%n = 1000, %step = 1,"},
 		{function: "gather", refusal: "so it is not affine"},
 		{function: "jagged", refusal: "not from an argument or a global"},

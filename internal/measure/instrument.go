@@ -48,9 +48,18 @@ func countLoops(editor *hints.Editor, chosen *ir.Loop) {
 }
 
 // watchMemory makes the function report each access before making it, and stop before any instruction
-// whose effects are unknown. It returns those instructions; a stop's reason is a position among them, from 1.
-func (in *inputs) watchMemory(editor *hints.Editor) (stops []*ir.Value) {
+// whose effects are unknown. It returns why each is; a stop's number is a position in that list, from 1.
+func (in *inputs) watchMemory(editor *hints.Editor) (stops []string) {
 	for inst := range instructions(in.function) {
+		reason := in.irregular[inst]
+		if !understood(inst) {
+			reason = fmt.Sprintf("it reaches `%s`, whose effects are unknown", inst.Text())
+		}
+		if reason != "" {
+			stops = append(stops, reason)
+			editor.Insert(inst.Span.Start, fmt.Sprintf("call void @vplan_stop(i32 %d)\n  ", len(stops)))
+			continue
+		}
 		for _, pointer := range memoryOperands(inst) {
 			arrays, which := in.touches[pointer], -1
 			if len(arrays) == 0 || pointer.IsConst() && inst.Pointer() != nil {
@@ -67,10 +76,6 @@ func (in *inputs) watchMemory(editor *hints.Editor) (stops []*ir.Value) {
 			}
 			editor.Insert(inst.Span.Start, fmt.Sprintf("call void @vplan_touch(i32 %d, ptr %s, i64 %s)\n  ", which, pointer, size))
 		}
-		if !understood(inst) {
-			stops = append(stops, inst)
-			editor.Insert(inst.Span.Start, fmt.Sprintf("call void @vplan_stop(i32 %d)\n  ", len(stops)))
-		}
 	}
 	return stops
 }
@@ -82,7 +87,7 @@ func understood(inst *ir.Value) bool {
 		return false
 	case !inst.Op.IsCall(), copiesMemory(inst), inst.Intrinsic().IsMarker():
 		return true
-	case inst.Intrinsic() == ir.IntrinsicStackSave, inst.Intrinsic() == ir.IntrinsicStackRestore, inst.Intrinsic() == ir.IntrinsicPrefetch:
+	case slices.Contains([]ir.Intrinsic{ir.IntrinsicStackSave, ir.IntrinsicStackRestore, ir.IntrinsicPrefetch, ir.IntrinsicThreadLocalAddress}, inst.Intrinsic()):
 		return true
 	}
 	callee := inst.CalledFunction()

@@ -68,7 +68,9 @@ func isolate(module *ir.Module, roots []string) (*ir.Module, error) {
 	for _, s := range ordered {
 		editor.Replace(s.span, s.standalone(module, roots))
 	}
-	return ir.Parse(module.Path, []byte(patterns().assembly.ReplaceAllString(editor.Text(), "")))
+	// A library cannot reach thread-local variables as an executable does.
+	text := strings.NewReplacer(`!"PIE Level"`, `!"was PIE"`, "thread_local(localexec)", "thread_local").Replace(editor.Text())
+	return ir.Parse(module.Path, []byte(patterns().assembly.ReplaceAllString(text, "")))
 }
 
 // mentionsOutsideSummary skips the bulk of debug information, which has no @, without a regexp.

@@ -85,7 +85,7 @@ type sizer struct {
 	*inputs
 	bench     *timing.Bench
 	traced    timing.Library
-	stops     []*ir.Value
+	stops     []string
 	tripCount int64
 }
 
@@ -123,7 +123,9 @@ func (s *sizer) choose(ctx context.Context) (trial, error) {
 		}
 	}
 	if !best.usable() {
-		return trial{}, s.explain(&trials[len(trials)/2])
+		// An instruction that stopped a run says more than a size that did not fit.
+		telling := slices.IndexFunc(trials, func(t trial) bool { return t.Stop > 0 })
+		return trial{}, s.explain(&trials[max(telling, 0)])
 	}
 	return best, nil
 }
@@ -213,7 +215,7 @@ func (s *sizer) explain(failed *trial) error {
 	case failed.Stop == stopOutOfBounds:
 		return s.refuse("on them it leaves its arrays")
 	case failed.Stop > 0:
-		return s.refuse("it reaches `%s`, whose effects are unknown", s.stops[failed.Stop-1].Text())
+		return s.refuse("%s", s.stops[failed.Stop-1])
 	}
 	return s.refuse("none that were tried reach the loop")
 }
@@ -281,7 +283,7 @@ func (in *inputs) describe(chosen *trial) string {
 	for i, s := range in.slots {
 		switch {
 		case s.end:
-			parts = append(parts, fmt.Sprintf("%s = %s + %d", s.name, s.target.name, chosen.values[i]))
+			parts = append(parts, fmt.Sprintf("%s = %s + %d bytes", s.name, s.target.name, s.bits(chosen.values[i])))
 		case s.source.Type.IsInt():
 			parts = append(parts, fmt.Sprintf("%s = %d", s.name, chosen.values[i]))
 		case s.source.Type.IsFloat():
