@@ -96,13 +96,7 @@ func fitTripCount(plan *recipe.Plan, most int) int {
 // hideOverhead returns the parts that a loop gets for the sake of its own overhead, or to keep the load
 // or store ports busy, out of those that fit.
 func hideOverhead(plan *recipe.Plan, fits int) int {
-	if plan.Cost >= smallLoopCost || plan.Emulated {
-		if interleavesLargeLoops(plan) {
-			return fits
-		}
-		return 1
-	}
-	if plan.Cost == 0 {
+	if plan.Cost >= smallLoopCost || plan.Emulated || plan.Cost == 0 {
 		return 1
 	}
 	loads, stores := 0, 0
@@ -118,29 +112,25 @@ func hideOverhead(plan *recipe.Plan, fits int) int {
 	return max(recipe.FloorPowerOfTwo(smallLoopCost/int(plan.Cost)), fits/max(min(loads, stores), 1))
 }
 
-func interleavesLargeLoops(plan *recipe.Plan) bool { return plan.View.AggressiveInterleave }
-
 // interleaveScalar is the rule for a loop that stays scalar. One with branches or overlap checks is left
 // to the unroller.
 func interleaveScalar(plan *recipe.Plan, fits int) (CapKind, int) {
 	loop := plan.Loop
-	if len(loop.Conditional) > 0 || len(loop.Checks.Overlaps) > 0 {
-		if interleavesLargeLoops(plan) {
-			return CapScalarLoop, fits
-		}
+	aggressive := plan.View.AggressiveInterleave && len(loop.Reductions) > 0
+	switch unsuited := len(loop.Conditional) > 0 || len(loop.Checks.Overlaps) > 0; {
+	case aggressive && (unsuited || plan.Cost >= smallLoopCost):
+		return CapScalarLoop, fits
+	case unsuited:
 		return CapScalarLoop, 1
 	}
 	uf := hideOverhead(plan, fits)
-	if plan.Cost >= smallLoopCost {
-		return CapLoopCost, uf
-	}
 	nested := len(loop.Reductions) > 0 && loop.IR.Parent != nil
 	switch {
 	case slices.ContainsFunc(loop.Reductions, func(r *facts.Reduction) bool { return r.Form != facts.Plain || nested && r.Ordered }):
 		return CapScalarLoop, 1
 	case nested && uf > nestedScalarReduction:
 		return CapScalarLoop, nestedScalarReduction
-	case interleavesLargeLoops(plan):
+	case aggressive:
 		return CapLoopCost, max(uf, fits/2)
 	}
 	return CapLoopCost, uf

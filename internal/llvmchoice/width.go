@@ -180,23 +180,27 @@ func makesVector(r *recipe.Recipe) bool {
 	return r.Elem.Bits() <= 64
 }
 
-func chargeFor(plan *recipe.Plan) int64 {
+func (s *search) chargeFor(plan *recipe.Plan) int64 {
+	charge := int64(plan.Cost)
 	if plan.Emulated {
-		return int64(plan.Cost) + recipe.EmulationCost
+		charge += recipe.EmulationCost
 	}
-	return int64(plan.Cost)
+	if plan.Tail == recipe.Folded && plan.VF.Scalable && recipe.HasVectorLength(s.View) && s.interleave > 1 {
+		charge -= recipe.VectorLengthCost // several parts share no length, so LLVM masks them
+	}
+	return charge
 }
 
 // beats reports whether a costs less than b: per lane, or for a whole loop when its trips are bounded.
 func (s *search) beats(a, b *recipe.Plan, trips int64, forEpilogue bool) bool {
-	costA, costB := chargeFor(a)*int64(b.Lanes()), chargeFor(b)*int64(a.Lanes())
+	costA, costB := s.chargeFor(a)*int64(b.Lanes()), s.chargeFor(b)*int64(a.Lanes())
 	if trips > 0 {
 		whole := func(plan *recipe.Plan) int64 {
 			lanes := int64(plan.Lanes())
 			if s.tail == recipe.Folded {
-				return chargeFor(plan) * ((trips + lanes - 1) / lanes)
+				return s.chargeFor(plan) * ((trips + lanes - 1) / lanes)
 			}
-			return chargeFor(plan)*(trips/lanes) + int64(s.scalar.Cost)*(trips%lanes)
+			return s.chargeFor(plan)*(trips/lanes) + int64(s.scalar.Cost)*(trips%lanes)
 		}
 		costA, costB = whole(a), whole(b)
 	}
@@ -218,7 +222,7 @@ func (s *search) whyScalar() string {
 		return "no VF gives vector code that this target can run"
 	case plan.Emulated:
 		return "it would have to branch around each lane of a masked access"
-	case chargeFor(plan) < int64(s.scalar.Cost)*int64(plan.Lanes()):
+	case s.chargeFor(plan) < int64(s.scalar.Cost)*int64(plan.Lanes()):
 		return "it has too few iterations for a vector step to pay"
 	default:
 		return fmt.Sprintf("its best VF, %s, costs %.3g per lane against %d for scalar code",

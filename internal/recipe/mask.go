@@ -9,6 +9,9 @@ import (
 	"github.com/vplan/vplan/targets"
 )
 
+// VectorLengthCost is what LLVM charges for setting the length of a step's vectors.
+const VectorLengthCost = 1
+
 // usesVectorLength reports whether the tail is folded by shortening the last vector, not by a mask.
 func (w *lowering) usesVectorLength() bool {
 	return w.folded && w.vf.Scalable && HasVectorLength(w.View)
@@ -20,7 +23,7 @@ func (w *lowering) emitHeaderMask() {
 	switch {
 	case w.usesVectorLength():
 		length := helper(MaskLogic, Single, of(targets.UMin, targets.I64))
-		length.cost, length.root = 1, true
+		length.cost, length.root = VectorLengthCost, true
 		w.headerMask = w.add(length, counter, limit)
 	case w.View.ScalableBits > 0 && !HasVectorLength(w.View):
 		mask := helper(MaskLogic, Vector, of(targets.ActiveLaneMask, targets.I1))
