@@ -129,6 +129,7 @@ func TestKnownFacts(t *testing.T) {
 	assert.True(t, facts("neoverse-n1").MaximizeBandwidth && facts("neoverse-n1").OrderedReductions)
 	assert.False(t, facts("haswell").MaximizeBandwidth || facts("haswell").OrderedReductions)
 	assert.True(t, facts("spacemit-x60").FoldTail && facts("pwr10").AggressiveInterleave && facts("neoverse-v2").PreferFixedOnTie)
+	assert.Equal(t, []bool{false, true}, []bool{facts("neoverse-v1").MaximizeScalableBandwidth, facts("neoverse-v2").MaximizeScalableBandwidth})
 	assert.Equal(t, "znver4", mustLoad("znver5").Core.Model)
 	assert.Empty(t, mustLoad("znver4").Core.Model)
 

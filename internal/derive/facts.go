@@ -49,13 +49,14 @@ func (d *deriver) probeWidths() error {
 	mixed := workBody(targets.I8, longChain) + "%far = getelementptr i16, ptr %d, i64 %i\nstore i16 0, ptr %far\n"
 	functions := functionsOf(
 		loop{body: words, hints: scalableHint(false)}, loop{body: mixed, hints: scalableHint(false)},
-		loop{body: words, hints: scalableHint(true)}, loop{body: mixed, hints: scalableHint(true)},
-		loop{body: words},
+		loop{body: words, hints: scalableHint(true)}, loop{body: words},
+		// Under a mask, fixed vectors are too dear to hide which scalable VFs were tried.
+		loop{body: mixed, hints: scalableHint(true) + `, !{!"llvm.loop.vectorize.predicate.enable", i1 true}`},
 	)
 	for i := range functions {
 		functions[i] = strings.Replace(functions[i], "i64 %k", "ptr noalias %d", 1)
 	}
-	got, err := d.decide(d.preamble(0), functions, scalarTail)
+	got, err := d.decide(d.preamble(0), functions[:4], scalarTail)
 	if err != nil {
 		return err
 	}
@@ -69,11 +70,15 @@ func (d *deriver) probeWidths() error {
 		if got[2].scalable {
 			f.ScalableBits = got[2].lanes * targets.I32.Bits()
 		}
-		f.MaximizeScalableBandwidth = got[3].scalable && got[3].lanes*targets.I16.Bits() > f.ScalableBits
+		masked, err := d.decide(d.preamble(0), functions[4:])
+		if err != nil {
+			return err
+		}
+		f.MaximizeScalableBandwidth = masked[0].scalable && masked[0].lanes*targets.I16.Bits() > f.ScalableBits
 		if err := d.probeVScale(); err != nil {
 			return err
 		}
-		f.PreferFixedOnTie = !got[4].scalable && f.ScalableBits*f.VScale == fixedBits
+		f.PreferFixedOnTie = !got[3].scalable && f.ScalableBits*f.VScale == fixedBits
 	}
 	d.widths = d.listWidths(fixedBits)
 	return nil
