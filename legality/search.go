@@ -56,7 +56,8 @@ func (j *judge) direction(v *ir.Value) (step int64, signed bool) {
 		return 0, false
 	}
 	start, stride := j.scev.Affine(j.scev.Of(v))
-	if step, _ = stride.AsConst(); step == 0 {
+	// A poison value that is chosen and later replaced still takes part in the merge, as if without flags.
+	if step, _ = stride.AsConst(); step == 0 || !j.scev.StaysPoison(v) && !j.computesExactly(v) {
 		return 0, false
 	}
 	first, largest := j.scev.Bounds(start), bits.Mask(v.Type.Bits)

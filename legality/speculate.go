@@ -102,7 +102,7 @@ func (j *judge) staysWithin(load *facts.Access, offset, size *scev.Expr) bool {
 	return j.scev.KnownLE(j.scev.Scale(trips, load.Size), size, false)
 }
 
-// computesExactly reports whether a pointer equals its expression even in lanes where it is poison,
+// computesExactly reports whether an address or a counter equals its expression even in lanes where it is poison,
 // once its flags are dropped. That fails if a flag alone kept a narrow index from wrapping.
 func (j *judge) computesExactly(pointer *ir.Value) bool {
 	const maxVisited = 64

@@ -2,6 +2,7 @@ package scev
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/vplan/vplan/internal/bits"
 	"github.com/vplan/vplan/internal/ir"
@@ -192,7 +193,23 @@ func (a *Analysis) NeverWraps(v *ir.Value, signed bool) bool {
 		}
 	}
 	if v.Op == ir.SExt && signed || v.Op == ir.ZExt {
-		return true // being affine, what it extends does not wrap
+		return a.NeverWraps(v.Args[0], v.Op == ir.SExt)
 	}
-	return a.cannotWrap(start, step, signed) || a.flaggedNoWrap(v, signed)
+	// A value derived from a counter may overflow at first and come back in range.
+	return a.cannotWrap(start, step, signed) || a.StaysPoison(v) && a.flaggedNoWrap(v, signed)
+}
+
+// StaysPoison reports whether v is an induction or its update, perhaps extended, so that once it is
+// poison it is in every later iteration too.
+func (a *Analysis) StaysPoison(v *ir.Value) bool {
+	if v.Op == ir.SExt || v.Op == ir.ZExt && !v.Flags.Has(ir.NNeg) {
+		v = v.Args[0]
+	}
+	updates := func(update, phi *ir.Value) bool {
+		return phi.Op == ir.Phi && phi.Block == a.loop.Header && phi.Incoming(a.latch) == update && slices.Contains(update.Args, phi)
+	}
+	if v.Op == ir.Phi && v.Block == a.loop.Header {
+		return updates(v.Incoming(a.latch), v)
+	}
+	return slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return updates(v, arg) })
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vplan/vplan/internal/facts"
+	"github.com/vplan/vplan/internal/ir"
 )
 
 // change applies a falsehood to each item that it fits, and reports whether there was one.
@@ -48,7 +49,7 @@ func TestFalseFactsAreCaught(t *testing.T) {
 			return change(l.Accesses, func(a *facts.Access) bool { return !a.Store && clearFact(&a.Masked) })
 		},
 		"no guards on divisions": func(l *facts.Loop) bool {
-			return change(l.Table.Insts, func(i *facts.Info) bool { return i != nil && i.MayTrap && clearFact(&i.Guarded) })
+			return change(l.Insts, func(v *ir.Value) bool { return l.Info(v).MayTrap && clearFact(&l.Info(v).Guarded) })
 		},
 		"readable gaps": func(l *facts.Loop) bool {
 			return change(l.Groups, func(g *facts.Group) bool { return clearFact(&g.NeedsScalarEpilogue) })

@@ -374,6 +374,26 @@ exit:
   ret i32 %r.next
 }
 
+; The sum overflows at first and then comes back in range, so its nsw does not make it fall steadily.
+; EXPECT overflowing_position#1: verdict=unsupported code=reduction-form
+define i8 @overflowing_position(ptr %a) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 40, %entry ], [ %next, %loop ]
+  %r = phi i8 [ 0, %entry ], [ %r.next, %loop ]
+  %x.p = getelementptr inbounds i32, ptr %a, i8 %i
+  %x = load i32, ptr %x.p
+  %c = icmp slt i32 %x, 0
+  %position = add nsw i8 %i, 100
+  %r.next = select i1 %c, i8 %position, i8 %r
+  %next = add nsw i8 %i, -1
+  %done = icmp eq i8 %next, 0
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i8 %r.next
+}
+
 ; A minimum and its position.
 ; EXPECT argmin#1: verdict=legal checks=0 reductions=smin,argmin
 define i64 @argmin(ptr %a, i64 %n) {
