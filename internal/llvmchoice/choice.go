@@ -38,6 +38,7 @@ type Model struct {
 
 	narrowest, widest int            // see recipe.Builder.ElementBits
 	accepted          [2]*Acceptance // without and with force
+	pointerChecks     int
 	registers         []measured
 }
 
@@ -168,6 +169,7 @@ func (m *Model) choose(r request) Choice {
 	}
 	if m.widest == 0 {
 		m.narrowest, m.widest = m.ElementBits()
+		m.pointerChecks = PointerChecks(m.Loop.Loop)
 	}
 	s := search{Model: m, request: r, maxLanes: accepted.MaxLanes, scalar: m.Plan(recipe.One, recipe.Remainder)}
 	bounded := s.isBounded()

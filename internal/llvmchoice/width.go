@@ -241,7 +241,7 @@ const (
 
 // weighChecks sets the trip count from which the runtime checks pay. It returns the reason if they do not.
 func (s *search) weighChecks(choice *Choice) string {
-	if PointerChecks(s.Loop.Loop) > mostChecks {
+	if s.pointerChecks > mostChecks {
 		return "it needs too many runtime checks"
 	}
 	if s.forced() {

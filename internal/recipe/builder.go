@@ -218,7 +218,7 @@ func (b *Builder) Candidates() []VF {
 		return nil
 	}
 	narrowest, widest := b.ElementBits()
-	var vfs []VF
+	vfs := make([]VF, 0, 2*bits.Len(MaxLanes))
 	add := func(first VF, registerBits int) {
 		last := min(max(registerBits/narrowest, 2*registerBits/widest), MaxLanes)
 		for vf := first; vf.Lanes <= last; vf.Lanes *= 2 {
