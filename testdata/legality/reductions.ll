@@ -388,7 +388,7 @@ loop:
   %position = add nsw i8 %i, 100
   %r.next = select i1 %c, i8 %position, i8 %r
   %next = add nsw i8 %i, -1
-  %done = icmp eq i8 %next, 0
+  %done = icmp eq i8 %next, -120
   br i1 %done, label %exit, label %loop
 exit:
   ret i8 %r.next
