@@ -2,6 +2,7 @@
 package costs
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,7 +61,7 @@ func kindOf(plan *recipe.Plan, r *recipe.Recipe) Kind {
 		if r.Inst.Op == ir.Br {
 			return Predicated
 		}
-		if r.Inst.Op != ir.Switch {
+		if r.Inst.Op != ir.Switch && !updatesWideInduction(plan, r.Inst) {
 			return Uniform
 		}
 	case recipe.Replicated, recipe.ScalarizedMemory, recipe.Predicated, recipe.ScalarCall:
@@ -74,6 +75,13 @@ func kindOf(plan *recipe.Plan, r *recipe.Recipe) Kind {
 		return Call
 	}
 	return Wide
+}
+
+func updatesWideInduction(plan *recipe.Plan, inst *ir.Value) bool {
+	induction := plan.Loop.Info(inst).Induction
+	return induction != nil && slices.ContainsFunc(plan.Recipes, func(r recipe.Recipe) bool {
+		return r.Kind == recipe.WideInduction && (r.Inst == induction.Phi || r.Inst.Op == ir.Trunc && r.Inst.Args[0] == induction.Phi)
+	})
 }
 
 // describeRecipes lists the recipes that cost something or run something, those of one instruction as one.
@@ -127,7 +135,7 @@ func remarksOn(plan *recipe.Plan, r *recipe.Recipe) []string {
 		if r.Inst.Op.IsTerminator() {
 			return []string{"the tests that replace the branch"}
 		}
-		return []string{"loop control, which LLVM charges for as in the scalar loop"}
+		return []string{"LLVM charges for it, though the vector loop does without it"}
 	case recipe.Member:
 		return []string{"priced with its group"}
 	case recipe.ScalarizedMemory:
