@@ -246,7 +246,7 @@ func (p *pricer) try(hint llvmchoice.Hint) (option, bool) {
 	}
 	// A step longer than every run would only be a roundabout way to ask for the scalar loop.
 	entered := hint.Predicate || isUntouched(&o) || int64(o.estimate.Lanes) <= p.workload.Longest()
-	if entered && o.estimate.Spills == 0 && o.score() < p.best.score() {
+	if entered && o.time <= p.out.scalar.time && o.estimate.Spills == 0 && o.score() < p.best.score() {
 		p.best = o
 	}
 	return o, true

@@ -29,6 +29,8 @@ func (g *graph) fuse() {
 			_ = g.fuseAbsDiffSum(i) || g.fuseDot(i)
 		case targets.FAdd, targets.FSub:
 			g.fuseMultiplyAdd(i)
+		case targets.FMul, targets.FMulAdd, targets.FMA:
+			g.fuseNegation(i)
 		case targets.Mul:
 			g.fuseWideMultiply(i)
 		case targets.Trunc:
@@ -58,6 +60,15 @@ func (g *graph) fuseMultiplyAdd(i int) {
 		if product := g.only(i, n); g.is(product, targets.FMul) && contracts(i) && contracts(product) {
 			g.replace(i, g.like(i, targets.FMulAdd, g.nodes[i].work.Elem, 0), product)
 			return
+		}
+	}
+}
+
+// fuseNegation matches a negated operand of a product, whose sign goes into the multiply-add that it feeds.
+func (g *graph) fuseNegation(i int) {
+	for n := range g.plan.Recipes[i].Operands {
+		if negation := g.only(i, n); g.is(negation, targets.FNeg) {
+			g.nodes[negation].price = &free
 		}
 	}
 }
@@ -175,15 +186,28 @@ func (g *graph) fuseRegrouping(i int) {
 	}
 }
 
+// readsMemory reports whether an operation has a form that takes an operand from memory. One that also takes
+// an immediate works in place on a register.
+func (g *graph) readsMemory(i int) bool {
+	work := g.nodes[i].work
+	switch work.Opcode.Kind() {
+	case targets.KindStore, targets.KindMaskedStore, targets.KindInterleaved, targets.KindLoad, targets.KindLane, targets.KindCall:
+		return false
+	case targets.KindInteger:
+		_, immediate := g.constant(i, 1)
+		shifts := work.Opcode == targets.Shl || work.Opcode == targets.LShr || work.Opcode == targets.AShr
+		return !immediate || work.Lanes > 1 && !shifts
+	}
+	return true
+}
+
 // foldLoads lets each arithmetic operation take one operand from memory, where the target allows.
 func (g *graph) foldLoads() {
 	if !g.core.MemoryOperands {
 		return
 	}
 	for i := range g.nodes {
-		kind := g.nodes[i].work.Opcode.Kind()
-		if kind == targets.KindStore || kind == targets.KindMaskedStore || kind == targets.KindInterleaved ||
-			kind == targets.KindLoad || kind == targets.KindLane || kind == targets.KindCall {
+		if !g.readsMemory(i) {
 			continue
 		}
 		for n := range g.plan.Recipes[i].Operands {

@@ -25,15 +25,15 @@ type Estimate struct {
 
 // A stage is one of the loops in a layout.
 type stage struct {
-	lanes                  int64
-	work, cycles, microOps float64 // per step
-	overhead, latency      float64 // per run in which it is entered
+	lanes                         int64
+	issue, work, cycles, microOps float64 // per step
+	overhead, latency             float64 // per run in which it is entered
 }
 
 const (
 	// entryCycles is what any run pays to reach a loop and leave it: guards, set-up and a call or an outer
 	// loop's step. On Zen 3 a call of a loop with nothing to do takes about this long.
-	entryCycles = 8
+	entryCycles = 6
 	// stageCycles is the test, the rounding of the count and the jumps around each loop of a layout, whether
 	// it runs or not; stageEntryCycles is added when it does.
 	stageCycles      = 1.5
@@ -41,11 +41,16 @@ const (
 	// epilogueCycles is what a layout with a vector epilogue pays for its further tests and jumps: the gap
 	// between the same main loop with and without one, on Zen 3.
 	epilogueCycles = 2
+	// exposedOverhead is the share of all that which still shows when the loops leave issue slots to spare.
+	exposedOverhead = 0.4
 	// windowShare is the part of the reorder buffer that is free for the next run to start while this one
 	// waits on its chains, from short reductions on Zen 3.
 	windowShare = 0.6
-	// predictedSteps is the longest loop whose exit a branch predictor foresees.
-	predictedSteps = 64
+	// A branch predictor foresees the exit of a loop of up to foreseenSteps, and never that of one beyond
+	// unforeseenSteps. A miss costs exitPenalties times the penalty, as it spoils the history for the branches
+	// after it. All three are from runs of 16 to 256 steps on Zen 3.
+	foreseenSteps, unforeseenSteps = 40, 100
+	exitPenalties                  = 1.75
 	// clockedDownBits is the width from which vectors lower the clock of the targets that say so.
 	clockedDownBits = 512
 )
@@ -92,7 +97,7 @@ func (m *Model) remainder(plan *recipe.Plan) *stage {
 func newStage(b *body, step *Step, uf int) stage {
 	merges := float64(uf - 1)
 	return stage{
-		lanes: int64(step.Lanes), work: step.Work, cycles: step.Cycles, microOps: step.MicroOps,
+		lanes: int64(step.Lanes), issue: step.Issue + step.Branches, work: step.Work, cycles: step.Cycles, microOps: step.MicroOps,
 		overhead: stageEntryCycles + b.setUp + b.finish + b.merge*merges,
 		latency:  b.chains.depth + b.finishLatency + b.mergeLatency*merges,
 	}
@@ -111,17 +116,17 @@ func (m *Model) checkCycles() float64 {
 func (e *Estimate) PerIteration() float64 { return e.Cycles * e.slowdown / float64(e.Lanes) }
 
 // A tally sums the stages of one run.
-type tally struct{ work, latency, microOps float64 }
+type tally struct{ overhead, issue, work, missed, latency, microOps float64 }
 
 // add counts a stage that takes steps on average, and is entered with the given chance.
 func (e *Estimate) add(t *tally, s *stage, steps, chance float64) {
 	if s == nil {
 		return
 	}
-	t.work += stageCycles + chance*s.overhead + steps*s.work
-	if steps > predictedSteps {
-		t.work += e.mispredict
-	}
+	t.overhead += stageCycles + chance*s.overhead
+	t.issue += steps * s.issue
+	t.work += steps * s.work
+	t.missed += exitPenalties * e.mispredict * min(max(steps-foreseenSteps, 0)/(unforeseenSteps-foreseenSteps), 1)
 	t.latency += chance*s.latency + steps*s.cycles
 	t.microOps += steps * s.microOps
 }
@@ -129,12 +134,13 @@ func (e *Estimate) add(t *tally, s *stage, steps, chance float64) {
 // total is the time of a run among others. The core starts on the next run while this one waits, so
 // chains count only as far as they outlast the work that fits in the reorder buffer.
 func (e *Estimate) total(t tally) float64 {
-	work := entryCycles + e.Checks + t.work
+	overhead := entryCycles + e.Checks + t.overhead
 	if e.epilogue != nil {
-		work += epilogueCycles
+		overhead += epilogueCycles
 	}
+	work := max(overhead+t.issue, exposedOverhead*overhead+t.work)
 	microOps := t.microOps + (entryCycles+e.Checks)*2
-	return contended(work, t.latency/(1+e.window/microOps)) * e.slowdown
+	return (contended(work, t.latency/(1+e.window/microOps)) + t.missed) * e.slowdown
 }
 
 // Time returns the cycles of a run of exactly count iterations.

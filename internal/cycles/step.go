@@ -38,7 +38,7 @@ const (
 	inOrderStall = 0.5
 )
 
-// step prices uf parts of a body. Without interleaving the parts are copies in sequence, as unrolling makes.
+// step prices uf parts of a body. Unless interleaved, the parts are copies in sequence, as unrolling makes.
 func (m *Model) step(b *body, uf int, interleaved bool) Step {
 	parts := float64(uf)
 	s := Step{Lanes: b.plan.Lanes() * uf, MicroOps: b.part.microOps*parts + b.control.microOps}
@@ -71,6 +71,9 @@ func (m *Model) step(b *body, uf int, interleaved bool) Step {
 	parallel := b.chains.parallel
 	if !interleaved {
 		parallel.latency *= parts
+		if uf > 1 && parallel.through != nil && parallel.through.Type.IsInt() {
+			parallel.latency /= 2 // the back end combines the terms of an integer chain in pairs
+		}
 	}
 	if short.carried {
 		parallel.latency += spillTraffic * m.core.ForwardLatency
