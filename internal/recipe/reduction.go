@@ -8,15 +8,15 @@ import (
 	"github.com/vplan/vplan/targets"
 )
 
-// KeepsOrder reports whether r adds its lanes one after another. The loop's own hints can waive that.
-func (b *Builder) KeepsOrder(r *facts.Reduction) bool {
+// keepsOrder reports whether r adds its lanes one after another. The loop's own hints can waive that.
+func (b *Builder) keepsOrder(r *facts.Reduction) bool {
 	hints := &b.Loop.Hints
 	return r.Ordered && hints.Vectorize != facts.On && hints.Width <= 1
 }
 
 // reducesInLoop reports whether r's phi is a scalar, into which every step reduces a vector.
 func (b *Builder) reducesInLoop(r *facts.Reduction) bool {
-	return b.KeepsOrder(r) || b.View.InLoopReductions && r.Merge == facts.Add && r.Form == facts.Plain &&
+	return b.keepsOrder(r) || b.View.InLoopReductions && r.Merge == facts.Add && r.Form == facts.Plain &&
 		!r.Conditional && !r.Subtracts && r.NarrowBits == 0
 }
 
