@@ -77,6 +77,7 @@ func (j *judge) checkFamily(f *family) {
 	case constant && !j.mayLap(f):
 		j.checkCells(f, step)
 	case f.step != nil && j.outruns(f):
+		j.Features |= facts.SymbolicStep
 		j.pinFamily(f)
 	case f.step != nil:
 		j.pinFamily(f)

@@ -196,6 +196,7 @@ const (
 	ForkedPointer                // an overlap check covers an address chosen by a select or a phi
 	ParallelAccesses             // independence comes from llvm.access.group
 	UnequalSteps                 // a dependence between accesses that advance at different speeds
+	SymbolicStep                 // accesses are independent because of the range of their variable step
 	MixedSizes                   // a dependence between accesses of different sizes, other than a read before a write
 	RepeatedStore                // several stores to one invariant or irregular address, of which the last wins
 	SameObjectCheck              // an overlap check between two parts of one object

@@ -48,6 +48,7 @@ var lacking = [...]struct {
 	{facts.RecurrenceReordering, "it does not move accesses or conditional code after a recurrence's source"},
 	{facts.ComplexEarlyExit, "it takes an early exit only right before the latch, in a loop without recurrences"},
 	{facts.ExitingSwitch, "it does not handle a switch that leaves the loop"},
+	{facts.SymbolicStep, "it does not compare accesses whose stride is a variable"},
 	{facts.MixedSizes, "it does not compare overlapping accesses of different sizes"},
 	{facts.ScalarCall, "one of its calls has no vector form"},
 }
@@ -99,6 +100,8 @@ func reductionObjection(loop *facts.Loop, setting Setting) string {
 	return ""
 }
 
+func isZExt(v *ir.Value) bool { return v.Op == ir.ZExt }
+
 func isSelect(v *ir.Value) bool { return v.Op == ir.Select }
 
 func isOtherThanMinNum(r *facts.Reduction) bool {
@@ -117,8 +120,9 @@ func accessObjection(loop *facts.Loop) string {
 		if loop.Features.Has(facts.EarlyExit) && (access.Pattern == facts.Irregular || access.Pattern == facts.Strided) {
 			return "it takes an early exit only over loads that are consecutive or invariant"
 		}
-		if loop.Features.Has(facts.EarlyExit) && access.Pattern == facts.Reverse && access.Start.Const == (loop.Trip.Max-1)*access.Size {
-			return "it cannot show that a downward search stays inside an array if it reaches the first element"
+		if loop.Features.Has(facts.EarlyExit) && access.Pattern == facts.Reverse &&
+			(access.Start.Const == (loop.Trip.Max-1)*access.Size || slices.ContainsFunc(access.Pointer.Args, isZExt)) {
+			return "it cannot show that this downward search stays inside its array"
 		}
 		// LLVM asks whether two lanes can be accessed non-temporally, which takes their alignment.
 		if access.Align < 2*access.Size && access.Inst.Metadata(ir.MDNonTemporal) != nil && !isAArch64(loop) {

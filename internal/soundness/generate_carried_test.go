@@ -130,6 +130,9 @@ func (g *generator) floatMinMax() *variable {
 
 // position returns the counter, or something that moves with it and may wrap.
 func (g *generator) position(k kind) operand {
+	if k == g.counter.kind && g.choose.chance(60) {
+		return g.counter.operand
+	}
 	at := g.resize(g.counter.operand, k, oneOf(g.choose, "sext", "zext"))
 	return g.affine(at, oneOf(g.choose, 1, 1, 1, -1, 3), oneOf(g.choose, 0, 0, 1, 100), oneOf(g.choose, "", " nsw"))
 }
