@@ -153,7 +153,7 @@ func describeTarget(document *render.Document, t *targets.Target) {
 		document.Item("512-bit code runs at %g of the clock rate", core.WideClock)
 	}
 	if core.GatherLaneCycles > 0 {
-		document.Item("a gather takes at least %g cycles per lane", core.GatherLaneCycles)
+		document.Item("cycles per gathered lane: at least %g", core.GatherLaneCycles)
 	}
 	table := document.Table(render.Column{Title: "resource"}, render.Column{Title: "units", Right: true}, render.Column{Title: "role"})
 	for _, resource := range core.Resources {

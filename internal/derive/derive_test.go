@@ -187,7 +187,7 @@ func TestFlow(t *testing.T) {
 		{aarch64Dialect(), "cmp w8, w9", "x8 x9", "flags"},
 		{riscvDialect(), "vadd.vx v8, v9, a0", "v9 a0", "v8"},
 		{powerDialect(), "xxland 34, 2, 35", "2 3", "2"},
-		{systemZDialect(), "vfadb %v0, %f1, %v2", "v1 v2", "v0"},
+		{systemZDialect(), "vfadb %v0, %f1, %v2", "%v1 %v2", "%v0"},
 	} {
 		reads, writes := c.dialect.flow(c.text, false, false)
 		assert.Equal(t, []string{c.reads, c.writes}, []string{strings.Join(reads, " "), writes}, c.text)
