@@ -20,7 +20,10 @@ func TestAFaultStaysWithItsLoop(t *testing.T) {
 			inst.Args = nil
 		}
 	}
-	report, err := planModule(t.Context(), module, Options{})
+	report, err := planModule(t.Context(), module, func(_ int, visit ir.Visitor) error {
+		visit(0, module.Functions[0])
+		return nil
+	}, Options{})
 	require.NoError(t, err)
 
 	failed := report.Loops[1]

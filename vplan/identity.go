@@ -17,7 +17,7 @@ func (n name) loopID(index int) string { return n.short + "#" + strconv.Itoa(ind
 
 // nameFunctions leaves out parameters unless overloads need them. Instances of a Rust generic differ only
 // in their hashes, so they are numbered in file order.
-func nameFunctions(functions []function) map[*ir.Function]name {
+func nameFunctions(functions []*function) map[*ir.Function]name {
 	names := make(map[*ir.Function]name, len(functions))
 	shared := make(map[string]int, len(functions))
 	for _, f := range functions {

@@ -24,31 +24,36 @@ type machine struct {
 type machineFinder struct {
 	module  *ir.Module
 	options *Options
-	known   map[machineKey][]machine
+	known   map[machineKey]foundMachines
 	notes   []ir.Diagnostic
+}
+
+type foundMachines struct {
+	machines []machine
+	note     string
 }
 
 type machineKey struct{ cpu, features, preferred, minLegal string }
 
 func newMachineFinder(module *ir.Module, options *Options) *machineFinder {
-	finder := &machineFinder{module: module, options: options, known: map[machineKey][]machine{}}
+	finder := &machineFinder{module: module, options: options, known: map[machineKey]foundMachines{}}
 	finder.noteForeignTargets()
 	return finder
 }
 
-func (m *machineFinder) of(f *ir.Function) []machine {
+// of leaves its note to the caller, who can put the notes in file order.
+func (m *machineFinder) of(f *ir.Function) (machines []machine, note string) {
 	key := machineKey{
 		f.Attrs.Get("target-cpu"), f.Attrs.Get("target-features"),
 		f.Attrs.Get("prefer-vector-width"), f.Attrs.Get("min-legal-vector-width"),
 	}
-	if machines, ok := m.known[key]; ok {
-		return machines
+	if found, ok := m.known[key]; ok {
+		return found.machines, found.note
 	}
 	chosen := m.options.Targets
 	if len(chosen) == 0 {
-		target, note := targets.Choose(m.module.Triple, key.cpu, key.features)
-		chosen = []*targets.Target{target}
-		m.note(note)
+		chosen = make([]*targets.Target, 1)
+		chosen[0], note = targets.Choose(m.module.Triple, key.cpu, key.features)
 	}
 	preferred, _ := strconv.Atoi(key.preferred)
 	minLegal, err := strconv.Atoi(key.minLegal)
@@ -58,12 +63,12 @@ func (m *machineFinder) of(f *ir.Function) []machine {
 			minLegal = 0 // clang writes it only for x86, and would have written this
 		}
 	}
-	machines := make([]machine, len(chosen))
+	machines = make([]machine, len(chosen))
 	for i, target := range chosen {
 		machines[i] = newMachine(target, max(preferred, 0), minLegal, m.options.MaxRegisterBits)
 	}
-	m.known[key] = machines
-	return machines
+	m.known[key] = foundMachines{machines, note}
+	return machines, note
 }
 
 func newMachine(target *targets.Target, preferred, minLegal, userCap int) machine {

@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/vplan/vplan/internal/cycles"
 	"github.com/vplan/vplan/internal/ir"
@@ -15,11 +14,12 @@ import (
 	"github.com/vplan/vplan/targets"
 )
 
-// A function is one unit of parallel work. Its loops are a range of the report's.
+// A function is one unit of parallel work.
 type function struct {
 	ir       *ir.Function
-	inner    []*ir.Loop
-	machines []machine // one per plan
+	inner    []*ir.Loop // valid only while it is being planned
+	machines []machine  // one per plan
+	note     string     // what was assumed in choosing them
 	loops    []Loop
 }
 
@@ -31,69 +31,75 @@ type worker struct {
 	counting  map[*targets.View]*targets.View
 }
 
-func planModule(ctx context.Context, module *ir.Module, options Options) (*Report, error) {
-	report := &Report{Schema: Schema}
-	machines := newMachineFinder(module, &options)
-	functions := listFunctions(module, options.Functions, report)
-	for i := range functions {
-		functions[i].machines = machines.of(functions[i].ir)
+// A stream visits the functions of a module that have loops, as ir.Outline.StreamLoops does.
+type stream func(jobs int, visit ir.Visitor) error
+
+// planModule plans each function as soon as it is read, since its instructions are gone afterwards.
+func planModule(ctx context.Context, module *ir.Module, each stream, options Options) (*Report, error) {
+	source := provenance.Language(module)
+	workers := make([]worker, min(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), len(module.Functions)+1))
+	for i := range workers {
+		workers[i].options, workers[i].pragmas = &options, source == language.C || source == language.CXX
 	}
-	for _, d := range slices.Concat(module.Warnings, provenance.Check(module), machines.notes) {
-		report.Warnings = append(report.Warnings, Warning{File: module.Path, Line: d.Line, Message: d.Message})
+	selected := make(map[string]bool, len(options.Functions))
+	for _, name := range options.Functions {
+		selected[name] = true
 	}
 
-	source := provenance.Language(module)
-	workers := make([]worker, min(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), len(functions)))
-	var next atomic.Int64
-	var running sync.WaitGroup
-	for i := range workers {
-		w := &workers[i]
-		w.options, w.pragmas = &options, source == language.C || source == language.CXX
-		running.Go(func() {
-			for at := next.Add(1) - 1; at < int64(len(functions)) && ctx.Err() == nil; at = next.Add(1) - 1 {
-				w.planFunction(ctx, &functions[at])
-			}
-		})
-	}
-	running.Wait()
-	if err := ctx.Err(); err != nil {
+	var shared sync.Mutex // guards the three below
+	var functions []*function
+	var census provenance.Census
+	machines := newMachineFinder(module, &options)
+	err := each(len(workers), func(worker int, fn *ir.Function) {
+		f, wanted := &function{ir: fn}, len(selected) == 0 || selected[fn.Name]
+		shared.Lock()
+		functions = append(functions, f)
+		if census.Add(fn); wanted {
+			f.machines, f.note = machines.of(fn)
+		}
+		shared.Unlock()
+		if wanted && ctx.Err() == nil {
+			f.listLoops()
+			workers[worker].planFunction(ctx, f)
+		}
+	})
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
-	report.Stats = mergeStats(workers)
+
+	slices.SortFunc(functions, func(a, b *function) int { return cmp.Compare(a.ir.Span.Start, b.ir.Span.Start) })
+	report := &Report{Schema: Schema, Loops: gatherLoops(functions), Stats: mergeStats(workers)}
+	for _, f := range functions {
+		machines.note(f.note)
+	}
+	for _, d := range slices.Concat(module.Warnings, census.Check(), machines.notes) {
+		report.Warnings = append(report.Warnings, Warning{File: module.Path, Line: d.Line, Message: d.Message})
+	}
 	return report, nil
 }
 
-// listFunctions returns the wanted functions that have loops, and gives the report a named entry per loop.
-func listFunctions(module *ir.Module, wanted []string, report *Report) []function {
-	var functions []function
-	for _, f := range module.Functions {
-		if len(f.Loops) > 0 {
-			functions = append(functions, function{ir: f, inner: f.InnermostLoops()})
-		}
+func (f *function) listLoops() {
+	f.inner = f.ir.InnermostLoops()
+	f.loops = make([]Loop, len(f.inner))
+	for i, loop := range f.inner {
+		f.loops[i] = Loop{File: f.ir.Module.Path, Function: f.ir.Name, Header: loop.Header.Name}
 	}
-	// Ids depend on the whole file, so they are given before any function is left out.
-	names := nameFunctions(functions)
-	selected := make(map[string]bool, len(wanted))
-	for _, name := range wanted {
-		selected[name] = true
-	}
-	functions = slices.DeleteFunc(functions, func(f function) bool { return len(wanted) > 0 && !selected[f.ir.Name] })
+}
 
-	total := 0
+// gatherLoops lists the loops that were planned. Their ids depend on every function with a loop, planned or not.
+func gatherLoops(functions []*function) []Loop {
+	names, total := nameFunctions(functions), 0
 	for _, f := range functions {
-		total += len(f.inner)
+		total += len(f.loops)
 	}
-	report.Loops = make([]Loop, total)
-	rest := report.Loops
-	for i := range functions {
-		f := &functions[i]
-		f.loops, rest = rest[:len(f.inner)], rest[len(f.inner):]
-		name := names[f.ir]
-		for k, loop := range f.inner {
-			f.loops[k] = Loop{ID: name.loopID(k), File: module.Path, Function: f.ir.Name, Name: name.full, Header: loop.Header.Name}
+	loops := make([]Loop, 0, total)
+	for _, f := range functions {
+		for i := range f.loops {
+			f.loops[i].ID, f.loops[i].Name = names[f.ir].loopID(i), names[f.ir].full
 		}
+		loops = append(loops, f.loops...)
 	}
-	return functions
+	return loops
 }
 
 // view returns v, or this worker's counting copy of it when statistics are wanted.

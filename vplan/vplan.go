@@ -49,11 +49,11 @@ func planText(ctx context.Context, name string, text []byte, options Options) (*
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	module, err := ir.Parse(name, text, ir.LoopsOnly)
+	outline, err := ir.ParseOutline(name, text)
 	if err != nil {
 		return nil, err
 	}
-	return planModule(ctx, module, options)
+	return planModule(ctx, outline.Module, outline.StreamLoops, options)
 }
 
 // readAll reads one byte past the reader's limit, so that the parser can name it.

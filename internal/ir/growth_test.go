@@ -85,7 +85,7 @@ func benchmarkText(b *testing.B, text string) {
 	b.SetBytes(int64(len(data)))
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := Parse("t.ll", data, LoopsOnly); err != nil {
+		if _, err := Parse("t.ll", data); err != nil {
 			b.Fatal(err)
 		}
 	}

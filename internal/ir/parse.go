@@ -9,55 +9,107 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 )
-
-// An Option changes what Parse keeps.
-type Option uint8
-
-// LoopsOnly checks every function but keeps Blocks only for those that have a loop, which saves most
-// of the memory.
-const LoopsOnly Option = 1
 
 // Parse reads a module. It keeps data, which the caller must not change afterwards. The error is a
 // *SyntaxError.
-func Parse(path string, data []byte, options ...Option) (*Module, error) {
+func Parse(path string, data []byte) (*Module, error) {
+	outline, err := ParseOutline(path, data)
+	if err != nil {
+		return nil, err
+	}
+	if err := outline.read(runtime.GOMAXPROCS(0), bytesPerReader, nil); err != nil {
+		return nil, err
+	}
+	return outline.Module, nil
+}
+
+// An Outline is a module whose function bodies have not been read yet.
+type Outline struct {
+	*Module
+	parser *parser
+}
+
+// ParseOutline is the first half of Parse, for callers that go on with StreamLoops.
+func ParseOutline(path string, data []byte) (*Outline, error) {
 	m := &Module{Path: path, AttrGroups: map[int]Span{}, symbols: map[string]*Value{}}
 	if problem := m.decode(data); problem != "" {
 		return nil, &SyntaxError{Path: path, Diagnostic: Diagnostic{Message: problem}}
 	}
 	f := &file{
 		Module:     m,
-		loopsOnly:  slices.Contains(options, LoopsOnly),
 		namedTypes: map[string]*namedType{},
 		groups:     map[int]*Attrs{},
 		undeclared: map[undeclaredKey]*Value{},
 	}
-	outline := newParser(f)
-	if failed := catch(outline.readOutline); failed != nil {
+	p := newParser(f)
+	if failed := catch(p.readOutline); failed != nil {
 		return nil, f.explain(failed)
 	}
 	if f.entities == 0 {
 		return nil, &SyntaxError{Path: path, Diagnostic: Diagnostic{Message: "the file has only comments and no IR"}}
 	}
-	f.readBodies(outline)
+	return &Outline{m, p}, nil
+}
+
+// A Visitor is called by one of several workers, numbered from 0, with a function that has a loop.
+type Visitor func(worker int, fn *Function)
+
+// StreamLoops reads and checks every body on up to jobs goroutines, and visits the functions that have
+// loops, in any order. A body's blocks, loops and instructions last only as long as its visit: their
+// memory then serves the next one, so a file needs no more than its largest functions do.
+//
+// Call it once. Warnings is complete when it returns, and after an error the visits count for nothing.
+func (o *Outline) StreamLoops(jobs int, visit Visitor) error {
+	return o.read(jobs, bytesPerVisitor, visit)
+}
+
+// Below so many bytes of bodies, a few milliseconds of work, another thread costs more than it saves.
+const bytesPerReader, bytesPerVisitor = 256 << 10, 64 << 10
+
+func (o *Outline) read(jobs, bytesPerWorker int, visit Visitor) error {
+	f, size := o.parser.file, 0
+	for _, b := range f.bodies {
+		size += int(b.fn.Span.End) - b.start
+	}
+	var next atomic.Int64
+	var broken atomic.Bool
+	work := func(worker int, p *parser) {
+		for i := next.Add(1) - 1; i < int64(len(f.bodies)); i = next.Add(1) - 1 {
+			b := &f.bodies[i]
+			switch p.readBody(b); {
+			case b.failed != nil && !b.failed.local:
+				broken.Store(true)
+			case b.failed == nil && visit == nil:
+				p.linkUsers()
+			case b.failed == nil && len(b.fn.Loops) > 0 && !broken.Load():
+				p.linkUsers()
+				visit(worker, b.fn)
+			}
+			p.closeScope(b.failed == nil && visit == nil)
+		}
+	}
+	var workers sync.WaitGroup
+	for worker := 1; worker < min(jobs, size/bytesPerWorker, len(f.bodies)); worker++ {
+		workers.Go(func() { work(worker, newParser(f)) })
+	}
+	work(0, o.parser)
+	workers.Wait()
 	for _, b := range f.bodies {
 		if b.failed != nil && !b.failed.local {
-			return nil, f.explain(b.failed)
+			return f.explain(b.failed)
 		} else if b.failed != nil {
 			f.warnAt(b.failed.offset, "%s; @%s is skipped", b.failed.message, QuoteName(b.fn.Name))
 		}
 	}
 	f.reportAssumptions()
-	return m, nil
+	return nil
 }
 
 // A file is the state that the parsers of one module share. Reading goes in two passes: the outline
 // takes in everything but the bodies of functions, which are then read in parallel.
 type file struct {
 	*Module
-	loopsOnly     bool
 	entities      int  // top-level items read so far
 	isDump        bool // has the banner of a pass dump
 	layoutAssumed bool
@@ -110,31 +162,6 @@ type parser struct {
 
 func newParser(f *file) *parser {
 	return &parser{lexer: lexer{src: f.Text}, file: f, plainAttrs: map[Attr]*Attrs{}}
-}
-
-// bytesPerWorker is about 2 ms of reading: below that, another thread costs more than it saves.
-const bytesPerWorker = 256 << 10
-
-func (f *file) readBodies(first *parser) {
-	size := 0
-	for _, b := range f.bodies {
-		size += int(b.fn.Span.End) - b.start
-	}
-	var next atomic.Int64
-	work := func(p *parser) {
-		for i := next.Add(1) - 1; i < int64(len(f.bodies)); i = next.Add(1) - 1 {
-			p.readBody(&f.bodies[i])
-		}
-	}
-	var workers errgroup.Group
-	for range min(runtime.GOMAXPROCS(0), size/bytesPerWorker, len(f.bodies)) - 1 {
-		workers.Go(func() error {
-			work(newParser(f))
-			return nil
-		})
-	}
-	work(first)
-	_ = workers.Wait() // failures are kept with their bodies
 }
 
 // assume stands in for a symbol whose declaration was filtered out: a function of the given type that

@@ -37,10 +37,14 @@ func (p *parser) readBody(b *body) {
 		p.checkAllDefined()
 		p.buildGraph()
 	})
-	keep := b.failed == nil && (len(fn.Loops) > 0 || !p.loopsOnly)
-	if keep {
-		p.linkUsers()
-	} else {
+}
+
+// closeScope keeps the body just read, or takes its memory back.
+func (p *parser) closeScope(keep bool) {
+	if fn := p.fn; !keep {
+		for _, param := range fn.Params {
+			param.Users = nil
+		}
 		fn.Blocks, fn.ReversePostorder, fn.Loops, fn.NumValues = nil, nil, nil, len(fn.Params)
 	}
 	p.values.settle(keep)

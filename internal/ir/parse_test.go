@@ -5,15 +5,16 @@ import (
 	"math"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-func parse(t testing.TB, text string, options ...Option) *Module {
+func parse(t testing.TB, text string) *Module {
 	t.Helper()
-	m, err := Parse("t.ll", []byte(text), options...)
+	m, err := Parse("t.ll", []byte(text))
 	require.NoError(t, err)
 	return m
 }
@@ -252,22 +253,30 @@ func TestUnknownInstructionCostsOnlyItsFunction(t *testing.T) {
 	assert.Len(t, m.Function("g").Blocks, 1)
 }
 
-// Many functions are read by several workers, which reuse the memory of those without a loop.
-func TestLoopsOnlyKeepsTheSameLoops(t *testing.T) {
+// Many functions are read by several workers, each of which reuses its memory.
+func TestStreamingGivesTheSameLoops(t *testing.T) {
 	var text strings.Builder
 	for i := range 3000 {
 		fmt.Fprintf(&text, "define i32 @plain%d(i32 %%a) {\n  %%r = call i32 @missing%d(i32 %%a)\n  ret i32 %%r\n}\n", i, i%7)
-		fmt.Fprintf(&text, "define void @loop%d(ptr %%p) {\nentry:\n%s  ret void\n}\n", i, countingLoop(0, "entry", ""))
+		fmt.Fprintf(&text, "define void @loop%d(ptr %%p) {\nentry:\n%s  ret void\n}\n", i,
+			countingLoop(0, "entry", strings.Repeat("call void @missing(ptr %p)\n", i%50*(i%100/99*20))))
 	}
-	all, lean := parse(t, text.String()), parse(t, text.String(), LoopsOnly)
-	assert.Equal(t, all.Warnings, lean.Warnings)
-	for i, fn := range all.Functions {
-		if len(fn.Loops) == 0 {
-			require.Empty(t, lean.Functions[i].Blocks)
-		} else {
-			require.Equal(t, summarize(fn), summarize(lean.Functions[i]))
-		}
-	}
+	whole := parse(t, text.String())
+	outline, err := ParseOutline("t.ll", []byte(text.String()))
+	require.NoError(t, err)
+	var visits atomic.Int32
+	require.NoError(t, outline.StreamLoops(4, func(_ int, fn *Function) {
+		visits.Add(1)
+		assert.Equal(t, summarize(whole.Function(fn.Name)), summarize(fn))
+	}))
+	assert.EqualValues(t, 3000, visits.Load())
+	assert.Equal(t, whole.Warnings, outline.Warnings)
+}
+
+func TestStreamingChecksFunctionsWithoutLoops(t *testing.T) {
+	outline, err := ParseOutline("t.ll", []byte(inFunction("%r = add i32 %r, 1")))
+	require.NoError(t, err)
+	assert.ErrorContains(t, outline.StreamLoops(1, func(int, *Function) { t.Error("visited") }), "t.ll:2:1: %r is not defined")
 }
 
 // summarize prints a function from its parts, without the help of its text.

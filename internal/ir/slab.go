@@ -2,20 +2,32 @@ package ir
 
 // A slab hands out zeroed elements from chunks, so that a file takes few allocations.
 type slab[T any] struct {
-	chunk      []T
-	used, kept int
+	chunk       []T
+	used, kept  int
+	full, spare [][]T // chunks filled since the last settle, and cleared ones
 }
 
 // Chunks double between these lengths: small files stay small, and large ones waste little.
-const minChunk, maxChunk = 32, 1024
+const minChunk, maxChunk = 32, 512
 
 func (s *slab[T]) take(n int) []T {
 	if s.used+n > len(s.chunk) {
-		s.chunk = make([]T, max(n, minChunk, min(2*len(s.chunk), maxChunk)))
-		s.used, s.kept = 0, 0
+		s.grow(n)
 	}
 	s.used += n
 	return s.chunk[s.used-n : s.used : s.used]
+}
+
+func (s *slab[T]) grow(n int) {
+	if s.kept < len(s.chunk) {
+		s.full = append(s.full, s.chunk[s.kept:])
+	}
+	s.used, s.kept = 0, 0
+	if last := len(s.spare) - 1; last >= 0 && len(s.spare[last]) >= n {
+		s.chunk, s.spare = s.spare[last], s.spare[:last]
+	} else {
+		s.chunk = make([]T, max(n, minChunk, min(2*len(s.chunk), maxChunk)))
+	}
 }
 
 func (s *slab[T]) one() *T { return &s.take(1)[0] }
@@ -31,8 +43,12 @@ func (s *slab[T]) settle(keep bool) {
 	if !keep {
 		clear(s.chunk[s.kept:s.used])
 		s.used = s.kept
+		for _, chunk := range s.full {
+			clear(chunk)
+			s.spare = append(s.spare, chunk)
+		}
 	}
-	s.kept = s.used
+	s.kept, s.full = s.used, s.full[:0]
 }
 
 // resized returns a zeroed slice of length n, in the old one's memory if it fits.

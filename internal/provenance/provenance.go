@@ -13,45 +13,42 @@ import (
 	"github.com/vplan/vplan/internal/language"
 )
 
-// Check returns a warning if the module is unoptimised, already vectorized or unrolled, or barred
-// from unrolling by a flag, with the command that makes better input. It looks only at loop hints and
-// entry blocks.
-func Check(m *ir.Module) []ir.Diagnostic {
-	fault := survey(m).fault()
-	if fault == "" {
-		return nil
-	}
-	return []ir.Diagnostic{{Message: fault + ". For better input, run: " + command(m)}}
-}
-
-// A census counts the signs of each stage.
-type census struct {
-	functions, unoptimised int // of those with a loop
+// A Census counts the signs of each stage of compilation. The zero value is ready.
+type Census struct {
+	first                  *ir.Function
+	functions, unoptimised int
 	loops, annotated       int
 	vectorized, remainders int
 	barred                 int // from unrolling
 }
 
-func survey(m *ir.Module) census {
-	var c census
-	for _, f := range m.Functions {
-		if len(f.Loops) == 0 {
-			continue
-		}
-		c.functions++
-		if f.Attrs.Has(ir.OptNone) || slices.ContainsFunc(f.Blocks[0].Insts, isUnpromotedVariable) {
-			c.unoptimised++
-		}
-		for _, l := range f.Loops {
-			if l.Innermost() {
-				c.count(l)
-			}
+// Add counts a function that has a loop. It looks only at loop hints and the entry block.
+func (c *Census) Add(f *ir.Function) {
+	if c.first == nil || f.Span.Start < c.first.Span.Start {
+		c.first = f
+	}
+	c.functions++
+	if f.Attrs.Has(ir.OptNone) || slices.ContainsFunc(f.Blocks[0].Insts, isUnpromotedVariable) {
+		c.unoptimised++
+	}
+	for _, l := range f.Loops {
+		if l.Innermost() {
+			c.count(l)
 		}
 	}
-	return c
 }
 
-func (c *census) count(l *ir.Loop) {
+// Check returns a warning if the functions counted are unoptimised, already vectorized or unrolled, or
+// barred from unrolling by a flag, with the command that makes better input.
+func (c *Census) Check() []ir.Diagnostic {
+	fault := c.fault()
+	if fault == "" {
+		return nil
+	}
+	return []ir.Diagnostic{{Message: fault + ". For better input, run: " + command(c.first)}}
+}
+
+func (c *Census) count(l *ir.Loop) {
 	c.loops++
 	if l.Node() == nil {
 		return
@@ -67,7 +64,7 @@ func (c *census) count(l *ir.Loop) {
 	}
 }
 
-func (c census) fault() string {
+func (c *Census) fault() string {
 	switch {
 	case 2*c.unoptimised > c.functions:
 		return "this is unoptimised (-O0) output, whose loops keep their variables in memory and are never vectorized"
@@ -149,11 +146,12 @@ func producer(m *ir.Module) string {
 	return m.Node(id).Str(0)
 }
 
-// command rebuilds the module's source for the same machine.
-func command(m *ir.Module) string {
+// command rebuilds the source of a function's module for the same machine.
+func command(f *ir.Function) string {
+	m := f.Module
 	found := Language(m)
 	file := sourceFile(m, found)
-	words := slices.Concat([]string{found.Compiler()}, found.Defaults(), machineFlags(m, found), found.ScalarIR())
+	words := slices.Concat([]string{found.Compiler()}, found.Defaults(), machineFlags(f, found), found.ScalarIR())
 	if found == language.Rust {
 		words = append(words, "--crate-type=lib", "--edition=2021")
 	}
@@ -178,7 +176,8 @@ func sourceFile(m *ir.Module, found language.Language) string {
 	return strings.TrimSuffix(m.Path, filepath.Ext(m.Path)) + extension[found]
 }
 
-func machineFlags(m *ir.Module, found language.Language) []string {
+func machineFlags(f *ir.Function, found language.Language) []string {
+	m := f.Module
 	var flags []string
 	cpuFlag := "-march="
 	if m.Triple != "" && !strings.HasPrefix(m.Triple, "x86_64") {
@@ -190,10 +189,8 @@ func machineFlags(m *ir.Module, found language.Language) []string {
 	if found == language.Rust {
 		cpuFlag = "-Ctarget-cpu="
 	}
-	if i := slices.IndexFunc(m.Functions, func(f *ir.Function) bool { return len(f.Loops) > 0 }); i >= 0 {
-		if cpu := m.Functions[i].Attrs.Get("target-cpu"); cpu != "" && cpu != "x86-64" && !strings.HasPrefix(cpu, "generic") {
-			flags = append(flags, quote(cpuFlag+cpu))
-		}
+	if cpu := f.Attrs.Get("target-cpu"); cpu != "" && cpu != "x86-64" && !strings.HasPrefix(cpu, "generic") {
+		flags = append(flags, quote(cpuFlag+cpu))
 	}
 	return flags
 }

@@ -33,7 +33,7 @@ func checkOutputOf(t *testing.T, command string) []ir.Diagnostic {
 	require.NoError(t, err)
 	m, err := ir.Parse(output, text)
 	require.NoError(t, err)
-	return Check(m)
+	return checkModule(m)
 }
 
 func TestThePrintedCommandCuresWhatItNames(t *testing.T) {
@@ -82,10 +82,20 @@ done:
   ret i32 %last
 }`))
 	require.NoError(t, err)
-	assert.Empty(t, Check(m))
+	assert.Empty(t, checkModule(m))
 }
 
 func TestQuote(t *testing.T) {
 	assert.Equal(t, "src/k-1.c", quote("src/k-1.c"))
 	assert.Equal(t, `'a;b'\''c'`, quote("a;b'c"))
+}
+
+func checkModule(m *ir.Module) []ir.Diagnostic {
+	var census Census
+	for _, f := range m.Functions {
+		if len(f.Loops) > 0 {
+			census.Add(f)
+		}
+	}
+	return census.Check()
 }
