@@ -158,6 +158,7 @@ type parser struct {
 	typeStack  []*Type
 	cachedInts [256]*Value
 	plainAttrs map[Attr]*Attrs
+	skipped    Attrs
 }
 
 func newParser(f *file) *parser {

@@ -170,6 +170,13 @@ func (p *parser) readAttrs(a *Attrs, place attrPlace) {
 	}
 }
 
+// skipAttrs passes attributes that are not kept, and returns the plain ones among them.
+func (p *parser) skipAttrs(place attrPlace) Attr {
+	p.skipped.Set, p.skipped.Strings = 0, nil
+	p.readAttrs(&p.skipped, place)
+	return p.skipped.Set
+}
+
 func (p *parser) readAttrOperands(a *Attrs, word string) {
 	switch word {
 	case "align":

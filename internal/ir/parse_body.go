@@ -70,9 +70,10 @@ func (p *parser) openScope(fn *Function) {
 // lookup returns the entry of a name, which holds only until the next lookup.
 func (p *parser) lookup(number int, name string) *local {
 	if number >= 0 && number <= p.maxNumber {
-		for number >= len(p.numbered) {
-			p.numbered = append(p.numbered, local{})
+		if number >= cap(p.numbered) {
+			p.numbered = append(make([]local, 0, 2*number+minChunk), p.numbered...)
 		}
+		p.numbered = p.numbered[:max(len(p.numbered), number+1)] // zeroed by openScope
 		return &p.numbered[number]
 	}
 	entry := p.named[name]

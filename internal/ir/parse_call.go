@@ -11,7 +11,7 @@ func (p *parser) readCall(v *Value) {
 	if v.Op == Call && written == Void && p.tok == tGlobal && isDebugCallee(p.text()) {
 		p.next()
 		p.skipItem()
-		if p.readAttrs(new(Attrs), afterParams); p.tok == '[' {
+		if p.skipAttrs(afterParams); p.tok == '[' {
 			p.skipItem()
 		}
 		v.Op = Invalid
@@ -81,8 +81,7 @@ func (p *parser) readArguments(v *Value, closing token) {
 			p.push(p.readMetadataArg())
 			continue
 		}
-		var attrs Attrs
-		if p.readAttrs(&attrs, beforeValue); attrs.Set&ByVal != 0 {
+		if p.skipAttrs(beforeValue)&ByVal != 0 {
 			v.Flags |= CopiesArgs
 		}
 		p.push(p.readValue(t))
