@@ -108,7 +108,7 @@ func (x *lexer) seek(offset int) {
 	x.next()
 }
 
-// next takes words and numbered values, most of the tokens, without a further call.
+// next takes words, numbered values and commas, most of the tokens, without a further call.
 func (x *lexer) next() {
 	src, i := x.src, x.end
 	x.prevEnd, x.newLine = i, false
@@ -126,6 +126,9 @@ func (x *lexer) next() {
 				x.tok, x.start, x.end, x.number = tLocal, i, end, number
 				return
 			}
+		} else if c == '=' || c == ',' && uint(i+2) < uint(len(src)) && src[i+1] == ' ' && src[i+2] > '!' {
+			x.tok, x.start, x.end = token(c), i, i+1
+			return
 		}
 	}
 	x.scanFrom(i)
@@ -305,6 +308,14 @@ func (x *lexer) name() string {
 		return unescape(s[1 : len(s)-1])
 	}
 	return s
+}
+
+// localName is name for a tLocal, small enough to be inlined.
+func (x *lexer) localName() string {
+	if x.number < 0 {
+		return x.name()
+	}
+	return x.src[x.start+1 : x.end]
 }
 
 func unescape(s string) string {

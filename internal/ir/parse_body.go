@@ -1,6 +1,9 @@
 package ir
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // A scope holds the names of the function being read. Blocks and values share them.
 type scope struct {
@@ -136,7 +139,7 @@ func (p *parser) readLocal(t *Type) *Value {
 	if p.fn == nil {
 		p.expected("a constant")
 	}
-	name := p.name()
+	name := p.localName()
 	entry := p.lookup(p.number, name)
 	switch {
 	case entry.value != nil:
@@ -159,7 +162,7 @@ func (p *parser) readBlockName() *Block {
 	if p.tok != tLocal {
 		p.expected("the name of a block")
 	}
-	entry := p.lookup(p.number, p.name())
+	entry := p.lookup(p.number, p.localName())
 	if entry.value != nil {
 		failAt(p.start, "%s is a value, but is used as a block", abbreviate(p.text()))
 	}
@@ -213,7 +216,7 @@ func (p *parser) readBlock() {
 			break
 		}
 	}
-	b.Insts, p.insts = p.valueRefs.copyOf(insts...), insts
+	b.Insts, p.insts = p.valueRefs.copyOf(insts), insts
 	for p.acceptWord("uselistorder") {
 		p.skipLine()
 	}
@@ -249,7 +252,7 @@ func (p *parser) readStatement() *Value {
 	}
 	start, number, name := p.start, -1, ""
 	if p.tok == tLocal {
-		number, name = p.number, p.name()
+		number, name = p.number, p.localName()
 		p.next()
 		p.expect('=')
 	}
@@ -257,9 +260,8 @@ func (p *parser) readStatement() *Value {
 	v.Span.Start, v.Type = int32(start), Void
 	p.readInstruction(v)
 	v.attached = int32(p.prevEnd)
-	for p.accept(tAttach) {
-		p.next()
-		p.skipMetadata()
+	for p.tok == tAttach {
+		p.skipAttachment()
 	}
 	v.Span.End = int32(p.prevEnd)
 	switch {
@@ -271,4 +273,19 @@ func (p *parser) readStatement() *Value {
 		return nil
 	}
 	return v
+}
+
+// skipAttachment passes ", !kind !7", in its printed form without making tokens of it.
+func (p *parser) skipAttachment() {
+	if src := p.src; strings.HasPrefix(src[p.end:], " !") {
+		if kindEnd := nameEnd(src, p.end+len(" !")); strings.HasPrefix(src[kindEnd:], " !") {
+			if id, end := scanDigits(src, kindEnd+len(" !")); id >= 0 && p.nodes.offset(id) != 0 {
+				p.seek(end)
+				return
+			}
+		}
+	}
+	p.next()
+	p.next()
+	p.skipMetadata()
 }

@@ -299,7 +299,7 @@ func (p *parser) readParams(fn *Function, result *Type) {
 		params, p.typeStack = append(params, v), append(p.typeStack, v.Type)
 	}
 	p.expect(')')
-	fn.Params, fn.NumValues, p.valueStack = p.valueRefs.copyOf(params...), len(params), params[:0]
+	fn.Params, fn.NumValues, p.valueStack = p.valueRefs.copyOf(params), len(params), params[:0]
 	fn.Type = p.functionType(result, types, variadic)
 }
 

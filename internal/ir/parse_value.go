@@ -210,7 +210,7 @@ func (p *parser) readSymbol(t *Type) *Value {
 		return p.assume(name, nil, t)
 	case v.Type != t && v.Global != nil && v.Global.Alias: // its space is that of its unread target
 		cast := p.constant(AddrSpaceCast, t)
-		cast.Args = p.valueRefs.copyOf(v)
+		cast.Args = p.valueRefs.single(v)
 		return cast
 	}
 	return v
@@ -284,7 +284,7 @@ func (p *parser) readConstantOperand() *Value {
 func (p *parser) readSplat(t *Type, at int) *Value {
 	p.expect('(')
 	v := p.constant(ConstSplat, t)
-	v.Args = p.valueRefs.copyOf(p.readConstantOperand())
+	v.Args = p.valueRefs.single(p.readConstantOperand())
 	if p.expect(')'); !t.IsVector() || t.Elem != v.Args[0].Type {
 		failAt(at, "a splat of %s cannot have type %s", v.Args[0].Type, t)
 	}
@@ -339,7 +339,7 @@ func (t *Type) member(index int64) *Type {
 func (p *parser) push(v *Value) { p.valueStack = append(p.valueStack, v) }
 
 func (p *parser) popValues(base int) []*Value {
-	values := p.valueRefs.copyOf(p.valueStack[base:]...)
+	values := p.valueRefs.copyOf(p.valueStack[base:])
 	p.valueStack = p.valueStack[:base]
 	return values
 }

@@ -32,9 +32,22 @@ func (s *slab[T]) grow(n int) {
 
 func (s *slab[T]) one() *T { return &s.take(1)[0] }
 
-func (s *slab[T]) copyOf(items ...T) []T {
+func (s *slab[T]) copyOf(items []T) []T {
 	out := s.take(len(items))
 	copy(out, items)
+	return out
+}
+
+// single and pair spare the commonest lists the call of copy.
+func (s *slab[T]) single(item T) []T {
+	out := s.take(1)
+	out[0] = item
+	return out
+}
+
+func (s *slab[T]) pair(first, second T) []T {
+	out := s.take(2)
+	out[0], out[1] = first, second
 	return out
 }
 
