@@ -6,6 +6,7 @@ import (
 	"github.com/vplan/vplan/internal/bits"
 	"github.com/vplan/vplan/internal/facts"
 	"github.com/vplan/vplan/internal/ir"
+	"github.com/vplan/vplan/internal/scev"
 	"github.com/vplan/vplan/targets"
 )
 
@@ -285,6 +286,10 @@ func (l *Loop) ExpectedTrips() int64 {
 		if count > 0 && count <= largestTripCount {
 			return count
 		}
+	}
+	// A count that is a 32-bit number has a bound, however loose.
+	if e := l.Trip.Backedges; e != nil && e.Kind == scev.Sum && len(e.Ops) == 1 && e.Ops[0].Kind == scev.ZExt && e.Ops[0].Ops[0].Bits <= 32 {
+		return largestTripCount
 	}
 	return 0
 }
