@@ -60,6 +60,9 @@ func (d *deriver) printCosts(preamble string, functions []string) ([]targets.Cos
 	})
 	costs := make([]targets.Cost, len(parts))
 	for i, part := range parts {
+		if d.arch == targets.PowerPC {
+			part = withoutSplitFactor(part)
+		}
 		costs[i] = sumCosts(part)
 	}
 	return costs, err
