@@ -28,6 +28,18 @@ agreement:
 speed:
 	$(GO) run ./internal/tools/speed
 
+accuracy:
+	$(GO) run ./internal/tools/speed -accuracy
+
+soundness:
+	VPLAN_SOUNDNESS_LOOPS=100000 $(GO) test -count=1 -timeout 1h -v ./internal/soundness
+
+fuzz:
+	$(GO) test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./internal/ir
+	$(GO) test -run '^$$' -fuzz FuzzTarget -fuzztime $(FUZZTIME) ./targets
+	$(GO) test -run '^$$' -fuzz FuzzRead -fuzztime $(FUZZTIME) ./internal/baseline
+	$(GO) test -run '^$$' -fuzz FuzzPlan -fuzztime $(FUZZTIME) ./vplan
+
 bench: build
 	$(GO) run ./internal/tools/bench bin/vplan
 

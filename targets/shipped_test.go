@@ -56,7 +56,7 @@ func TestShippedCyclesArePlausible(t *testing.T) {
 	}
 }
 
-// Latencies and instruction counts from the makers' optimization guides.
+// Well-known latencies and instruction counts of these cores.
 func TestKnownCycles(t *testing.T) {
 	for _, c := range []struct {
 		target, op        string

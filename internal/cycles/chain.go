@@ -31,8 +31,8 @@ const (
 	maxMemoryChains = 4
 	// storeBufferSteps is how many steps a store is taken to stay in flight. LLVM assumes the same.
 	storeBufferSteps = 8
-	// failedForwardCycles is the extra wait of a load that spans two stores in flight: 11 to 13 cycles in
-	// Agner Fog's microarchitecture guide, for Haswell to Zen.
+	// failedForwardCycles is the extra wait of a load that spans two stores in flight: the figure
+	// commonly given for x86 cores, not measured here.
 	failedForwardCycles = 12
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/vplan/vplan/targets"
 )
 
-// The expected figures are Haswell's, from Intel's optimization manual: four micro-ops, two loads and one
+// The expected figures are Haswell's well-known ones: four micro-ops, two loads and one
 // store per cycle, two multiply-adds per cycle with a latency of 5, and one port for shuffles.
 
 // model returns the model of a loop over %i whose body has %pa, %pb and %pc pointing at elements of one type.

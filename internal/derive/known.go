@@ -34,9 +34,9 @@ var architectures = []architecture{
 type knownModel struct {
 	prefix string
 	cpus   string // those that it was written for
-	// issueWidth is the rename width from the maker's optimization guide, where the model's differs.
+	// issueWidth is the core's commonly stated rename width, where the model's differs.
 	issueWidth float64
-	// mispredict is the penalty in cycles, from the guides and from Agner Fog's measurements.
+	// mispredict is the penalty in cycles, as commonly stated for the core; not measured here.
 	mispredict float64
 }
 
@@ -79,7 +79,7 @@ type correction struct {
 	// gatherLaneCycles is high where the microcode against Gather Data Sampling serializes the lanes.
 	gatherLaneCycles float64
 	// microcodedLanes is the micro-ops per lane of gathers and scatters that the model takes for one
-	// plain access, after the instruction tables at uops.info.
+	// plain access, as commonly reported for the core; not measured here.
 	microcodedLanes float64
 }
 
