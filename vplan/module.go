@@ -37,7 +37,7 @@ type stream func(jobs int, visit ir.Visitor) error
 // planModule plans each function as soon as it is read, since its instructions are gone afterwards.
 func planModule(ctx context.Context, module *ir.Module, each stream, options Options) (*Report, error) {
 	source := provenance.Language(module)
-	workers := make([]worker, min(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), len(module.Functions)+1))
+	workers := make([]worker, workerCount(module, &options))
 	for i := range workers {
 		workers[i].options, workers[i].pragmas = &options, source == language.C || source == language.CXX
 	}
@@ -76,6 +76,15 @@ func planModule(ctx context.Context, module *ir.Module, each stream, options Opt
 		report.Warnings = append(report.Warnings, Warning{File: module.Path, Line: d.Line, Message: d.Message})
 	}
 	return report, nil
+}
+
+// bytesPerWorker is the text, times the targets, that earns another goroutine by default. Below it a run
+// takes some 40 ms, and sharing that out adds more CPU time than it takes off the wait.
+const bytesPerWorker = 2 << 20
+
+func workerCount(module *ir.Module, options *Options) int {
+	earned := 1 + len(module.Text)/max(bytesPerWorker/max(len(options.Targets), 1), 1)
+	return min(cmp.Or(options.Jobs, min(earned, runtime.GOMAXPROCS(0))), len(module.Functions)+1)
 }
 
 func (f *function) listLoops() {

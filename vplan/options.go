@@ -28,7 +28,8 @@ type Options struct {
 	Detail bool
 	// Stats counts the look-ups in each target.
 	Stats bool
-	// Jobs bounds how many functions are planned at once; zero means one per CPU.
+	// Jobs bounds how many functions are planned at once; zero means up to one per CPU, by the
+	// size of the input.
 	Jobs int
 }
 

@@ -35,7 +35,7 @@ func (f *planFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.maxRegisterBits, "max-register-bits", 0, "never ask for registers wider than `BITS`")
 	complete(cmd, "max-register-bits", completeWords("128", "256", "512"))
 	registerChoice(cmd, &f.veclib, "veclib", "", "vector math `LIBRARY`", costs.Libmvec, costs.SLEEF, costs.ArmPL, costs.SVML)
-	flags.IntVarP(&f.jobs, "jobs", "j", 0, "work on `N` files or functions at once (default: one per CPU)")
+	flags.IntVarP(&f.jobs, "jobs", "j", 0, "work on `N` files or functions at once (default: up to one per CPU)")
 }
 
 func (f *planFlags) validate() error {

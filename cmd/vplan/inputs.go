@@ -112,7 +112,10 @@ func (a *app) planFiles(ctx context.Context, inputs []*source.Input, options vpl
 
 // processFiles is planFiles for any work on input i, which may itself use the given number of jobs.
 func (a *app) processFiles(ctx context.Context, inputs []*source.Input, jobs int, work func(i, jobs int) plannedFile) (plannedFiles, error) {
-	jobs = cmp.Or(jobs, runtime.GOMAXPROCS(0))
+	jobsPerFile := jobs // zero leaves a lone file's to the planner
+	if jobs = cmp.Or(jobs, runtime.GOMAXPROCS(0)); len(inputs) > 1 {
+		jobsPerFile = max(1, jobs/len(inputs))
+	}
 	files := make(plannedFiles, len(inputs))
 	progress := a.startProgress("planning files", len(inputs))
 	var group errgroup.Group
@@ -125,7 +128,7 @@ func (a *app) processFiles(ctx context.Context, inputs []*source.Input, jobs int
 				}
 			}()
 			if ctx.Err() == nil {
-				files[i] = work(i, max(1, jobs/len(inputs)))
+				files[i] = work(i, jobsPerFile)
 				progress.advance(1)
 			}
 			return ctx.Err()
