@@ -54,7 +54,7 @@ func (w *lowering) finish() {
 	for i, to := range w.stack {
 		p.Recipes[i].Ops, from = ops[from:to:to], to
 	}
-	p.byInst = refs[len(refs):len(refs)]
+	p.byInst = refs[len(refs):]
 	for i := range w.insts {
 		p.byInst = append(p.byInst, w.placeOfInst(i))
 	}
