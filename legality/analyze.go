@@ -44,7 +44,11 @@ func Analyze(loops []*ir.Loop, options facts.Options) ([]Result, []*facts.Loop) 
 	for i, loop := range loops {
 		j := &judge{function: shared, Loop: &facts.Loop{IR: loop, Latch: loop.Latch(), Table: shared.table}}
 		j.run()
-		results[i], proved[i] = j.result(), j.Loop
+		if proved[i] = j.Loop; options.Brief && !j.Legal {
+			results[i] = Result{Verdict: j.refusal.Code.verdict(), Refusal: j.refusal, RuntimeChecks: []RuntimeCheck{}}
+			continue
+		}
+		results[i] = j.result()
 		j.keepExpressions()
 	}
 	workspaces.Put(space)
@@ -109,6 +113,7 @@ type judge struct {
 	count       scev.Count
 	leavesEarly bool
 	refusal     *Refusal
+	settled     bool // no later finding replaces refusal
 	argUses     []argUse
 	regions     []*facts.Region
 	// pinned holds the accesses that an interleave group may not move freely.
@@ -120,10 +125,16 @@ func (j *judge) run() {
 	j.readBody()
 	j.readHints()
 	j.checkInstructions()
+	if j.isSettled() {
+		return
+	}
 	if j.checkShape() {
 		j.countIterations()
 		j.classifyPhis()
 		j.orderRecurrences()
+	}
+	if j.isSettled() {
+		return
 	}
 	j.describeAccesses()
 	j.findGuarded()
@@ -131,7 +142,7 @@ func (j *judge) run() {
 	if j.refusal == nil {
 		j.checkDependences()
 	}
-	if j.scev != nil && j.scev.Overflowed {
+	if j.scev != nil && j.scev.Overflowed && !j.settled {
 		j.refusal = nil
 		j.refuse(LimitExceeded, "its counters need constants beyond the limit of 64 bits")
 	}
@@ -145,6 +156,14 @@ func (j *judge) run() {
 	} else {
 		j.Checks, j.MaxSafeLanes = facts.Checks{}, 0
 	}
+}
+
+// isSettled notes whether the refusal so far is final, and reports whether that ends the work.
+func (j *judge) isSettled() bool {
+	if j.refusal != nil && j.refusal.Code.verdict() == Illegal && (j.scev == nil || !j.scev.Overflowed) {
+		j.settled = true
+	}
+	return j.settled && j.options.Brief
 }
 
 // refuse records a reason. The first one stands, except that a proof of Illegal replaces Unsupported.

@@ -61,6 +61,19 @@ func (w *worker) describe(s *search, widen bool) Plan {
 	return plan
 }
 
+// unpricedPlan is the plan of a loop that has nothing to choose from.
+func (m *machine) unpricedPlan(widen bool, why string) Plan {
+	scalar := Choice{VF: 1, UF: 1, Tail: costs.TailNone, RegisterBits: m.own.RegisterBits, Speedup: 1}
+	plan := Plan{
+		Target: m.own.Target.Name, VScale: m.own.VScale, Choice: scalar, Reason: why,
+		Compiler: Compiler{Choice: scalar, Reason: why}, Candidates: []Candidate{},
+	}
+	if plan.RegisterBits = m.base.RegisterBits; widen {
+		plan.RegisterBits = m.wide.RegisterBits
+	}
+	return plan
+}
+
 func isUntouched(o *option) bool { return !o.isVector() && o.UF == 1 }
 
 // listOptions returns the scalar loop, the fastest option per VF, the compiler's choice and the plan.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/vplan/vplan/costs"
 	"github.com/vplan/vplan/internal/facts"
@@ -32,11 +33,17 @@ func (w *worker) planFunction(ctx context.Context, f *function) {
 			if ctx.Err() != nil {
 				return
 			}
-			guard(&f.loops[i], func() { searches[i] = w.search(loop, m) })
+			if loop != nil {
+				guard(&f.loops[i], func() { searches[i] = w.search(loop, m) })
+			}
 		}
 		widen := gainsFromWidth(searches)
 		for i, s := range searches {
-			guard(&f.loops[i], func() { f.loops[i].Plans[slot] = w.describe(s, widen) })
+			if s == nil {
+				f.loops[i].Plans[slot] = m.unpricedPlan(widen, notLegal)
+			} else {
+				guard(&f.loops[i], func() { f.loops[i].Plans[slot] = w.describe(s, widen) })
+			}
 		}
 	}
 	for i := range f.loops {
@@ -46,18 +53,22 @@ func (w *worker) planFunction(ctx context.Context, f *function) {
 	}
 }
 
-// analyze runs legality, once for all targets. A loop on which it fails gets an error and no facts.
+// analyze runs legality, once for all targets. It gives nil for a loop that is not to be priced: one on which
+// it fails, and outside a detailed report one that is refused.
 func (w *worker) analyze(f *function) []*recipe.Loop {
 	assume := w.options.Assume
-	options := facts.Options{Restrict: assume.Restrict, Reassoc: assume.Reassociate, NoErrno: assume.NoErrno}
+	options := facts.Options{Brief: !w.options.Detail, Restrict: assume.Restrict, Reassoc: assume.Reassociate, NoErrno: assume.NoErrno}
 	if library := w.options.VectorLibrary; library != "" {
 		options.HasVectorForm = func(name string) bool { return f.hasVectorForm(library, name) }
 	}
 	prepared := make([]*recipe.Loop, len(f.inner))
 	run := func(from, to int) {
 		results, proved := legality.Analyze(f.inner[from:to], options)
-		copy(prepared[from:], recipe.Prepare(proved))
+		priced := recipe.Prepare(slices.DeleteFunc(proved, func(l *facts.Loop) bool { return options.Brief && !l.Legal }))
 		for i, result := range results {
+			if len(priced) > 0 && priced[0].IR == f.inner[from+i] {
+				prepared[from+i], priced = priced[0], priced[1:]
+			}
 			loop, inner := &f.loops[from+i], f.inner[from+i]
 			loop.Legality, loop.Fingerprint, loop.Source = result, fingerprint(inner), legality.Location(inner.Location())
 		}
@@ -105,11 +116,7 @@ func (f *function) giveUp(loop *Loop) {
 		Refusal: &legality.Refusal{Code: legality.InternalError, Message: loop.Error},
 	}
 	for slot, m := range f.machines {
-		scalar := Choice{VF: 1, UF: 1, Tail: costs.TailNone, RegisterBits: m.own.RegisterBits, Speedup: 1}
-		loop.Plans[slot] = Plan{
-			Target: m.own.Target.Name, Choice: scalar, Reason: "vplan failed on this loop",
-			Compiler: Compiler{Choice: scalar}, Candidates: []Candidate{},
-		}
+		loop.Plans[slot] = m.unpricedPlan(false, "vplan failed on this loop")
 	}
 }
 

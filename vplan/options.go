@@ -24,7 +24,8 @@ type Options struct {
 	VectorLibrary costs.VectorLibrary
 	// Assume plans as if the source made these promises.
 	Assume Assumptions
-	// Detail adds recipes, live values and speedup curves to every candidate.
+	// Detail adds recipes, live values and speedup curves to every candidate. It also describes a refused
+	// loop's accesses and carried values, and prices it as scalar code.
 	Detail bool
 	// Stats counts the look-ups in each target.
 	Stats bool

@@ -9,6 +9,8 @@ import (
 	"github.com/vplan/vplan/targets"
 )
 
+const notLegal = "it is not legal"
+
 // reason says why a plan was chosen.
 func reason(s *search, out *outcome) string {
 	chosen := out.chosen
@@ -16,7 +18,7 @@ func reason(s *search, out *outcome) string {
 	case chosen.hinted && out.held != "":
 		return out.held
 	case !s.loop.Legal:
-		return "it is not shown to be safe in vector lanes"
+		return notLegal
 	case out.held != "":
 		return "left to the compiler: " + out.held
 	case chosen.hinted && chosen.time >= s.compiler.time:

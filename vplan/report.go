@@ -69,6 +69,7 @@ type Plan struct {
 	// Request is the hint as C source can express it; nil when Hint is false, and for Rust and Fortran.
 	Request *Request `json:"request,omitempty"`
 	// Candidates holds the best UF and tail for each VF, the compiler's choice and the plan itself.
+	// It is empty for a refused loop, unless the report is detailed.
 	Candidates []Candidate `json:"candidates"`
 	// Warnings concern this loop on this target, such as an unsafe choice by LLVM.
 	Warnings []string `json:"warnings,omitempty"`

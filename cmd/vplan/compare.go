@@ -13,7 +13,6 @@ const detailedLoops = 8
 
 func (a *app) compareCommand() *cobra.Command {
 	var r request
-	var verbose bool
 	cmd := &cobra.Command{
 		Use:   "compare FILE... --target A,B,... [flags] [-- COMPILER FLAGS]",
 		Short: "Set the plans for several targets side by side",
@@ -33,7 +32,7 @@ show every VF on every target, and the instructions whose lowering or cost diffe
 				return err
 			}
 			loops := result.report.Loops
-			open := verbose || len(loops) == 1 || r.selection.given() && len(loops) <= detailedLoops
+			open := r.verbose || len(loops) == 1 || r.selection.given() && len(loops) <= detailedLoops
 			if open && len(loops) <= detailedLoops {
 				for i := range loops {
 					detailed, err := result.files.inDetail(cmd.Context(), &loops[i], result.options)
@@ -43,7 +42,7 @@ show every VF on every target, and the instructions whose lowering or cost diffe
 					loops[i] = *detailed
 				}
 			}
-			err = a.writeReport(cmd.Context(), &r.output, result.report, verbose, func() *render.Document {
+			err = a.writeReport(cmd.Context(), &r.output, result.report, r.verbose, func() *render.Document {
 				return render.Compare(result.report, render.View{Open: open})
 			})
 			if err != nil {
@@ -54,6 +53,6 @@ show every VF on every target, and the instructions whose lowering or cost diffe
 	}
 	r.register(cmd, reportFormats...)
 	r.registerStats(cmd)
-	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show every VF of every loop")
+	cmd.Flags().BoolVarP(&r.verbose, "verbose", "v", false, "show every VF of every loop")
 	return cmd
 }

@@ -8,7 +8,6 @@ import (
 
 func (a *app) planCommand() *cobra.Command {
 	var r request
-	var verbose bool
 	cmd := &cobra.Command{
 		Use:   "plan FILE... [flags] [-- COMPILER FLAGS]",
 		Short: "Show each loop's best plan, LLVM's choice and the cost of every VF",
@@ -26,8 +25,8 @@ shown in full; many get one row each.
 			if err != nil {
 				return err
 			}
-			err = a.writeReport(cmd.Context(), &r.output, result.report, verbose, func() *render.Document {
-				return render.Plan(result.report, render.View{Open: r.selection.given(), Verbose: verbose, Command: commandFor(cmd, args)})
+			err = a.writeReport(cmd.Context(), &r.output, result.report, r.verbose, func() *render.Document {
+				return render.Plan(result.report, render.View{Open: r.selection.given(), Verbose: r.verbose, Command: commandFor(cmd, args)})
 			})
 			if err != nil {
 				return err
@@ -37,6 +36,6 @@ shown in full; many get one row each.
 	}
 	r.register(cmd, reportFormats...)
 	r.registerStats(cmd)
-	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show every loop in full, with its accesses and checks")
+	cmd.Flags().BoolVarP(&r.verbose, "verbose", "v", false, "show every loop in full, with its accesses and checks; JSON also gets recipes")
 	return cmd
 }

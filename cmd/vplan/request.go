@@ -19,6 +19,7 @@ type request struct {
 	selection selection
 	output    outputFlags
 	stats     bool
+	verbose   bool
 }
 
 func (r *request) register(cmd *cobra.Command, formats ...format) {
@@ -46,7 +47,8 @@ func (a *app) planRequest(cmd *cobra.Command, args []string, r *request, policy 
 	if err != nil {
 		return nil, err
 	}
-	options.Stats = r.stats
+	// The page and --loop FILE:LINE go by the lines of a loop's accesses, refused or not.
+	options.Stats, options.Detail = r.stats, r.verbose || r.output.format() == formatHTML || slices.ContainsFunc(r.selection.loops, isPlace)
 	inputs, err := a.resolveInputs(cmd, args, &r.inputs, r.output.path)
 	if err != nil {
 		return nil, err

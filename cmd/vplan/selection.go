@@ -83,6 +83,11 @@ func functionMatchers(name string) []matcher {
 	}
 }
 
+func isPlace(value string) bool {
+	_, _, ok := parsePlace(value)
+	return ok
+}
+
 func loopMatchers(value string) []matcher {
 	matchers := []matcher{func(l *vplan.Loop) bool { return l.ID == value || l.File+":"+l.ID == value }}
 	if file, line, ok := parsePlace(value); ok {

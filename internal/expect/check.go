@@ -65,6 +65,7 @@ func (e *Expectation) plan(ctx context.Context, name string, ir []byte, options 
 	if err := applyOptions(&options, e.with); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", name, e.Line, err)
 	}
+	options.Detail = true // expectations may concern a refused loop's accesses
 	if e.targets != "" {
 		options.Targets = nil
 		for cpu := range strings.SplitSeq(e.targets, ",") {

@@ -8,12 +8,14 @@ import (
 	"github.com/vplan/vplan/internal/scev"
 )
 
-// Options are assumptions that the IR does not state.
+// Options are assumptions that the IR does not state, and how much is wanted.
 type Options struct {
 	// Restrict takes pointer arguments, and pointers loaded before the loop, to name distinct objects.
 	Restrict bool
 	Reassoc  bool // floating-point arithmetic may be reassociated, and min and max may ignore NaNs and signed zeros
 	NoErrno  bool // libm functions do not write errno
+	// Brief leaves a refused loop undescribed: only its verdict is wanted, and its facts are not to be read.
+	Brief bool
 	// HasVectorForm reports whether a vector library covers a libm function. It may be nil.
 	HasVectorForm func(name string) bool
 }
