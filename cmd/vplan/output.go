@@ -48,7 +48,7 @@ func (f *outputFlags) register(cmd *cobra.Command, formats ...format) {
 }
 
 func (f *outputFlags) format() format {
-	if f.chosen != "" {
+	if f.chosen != "" || len(f.formats) == 0 {
 		return f.chosen
 	}
 	implied := format(strings.ToLower(strings.TrimPrefix(filepath.Ext(f.path), ".")))

@@ -95,6 +95,7 @@ func TestUnknownMachines(t *testing.T) {
 // Instructions written by hand, not by the probes, cost what every shipped target says.
 func TestShippedCostsAgreeWithOpt(t *testing.T) {
 	withTools(t)
+	const arithmeticCases = 3 // they come first, and have 256 bits
 	cases := [][2]string{
 		{"fdiv <8 x float>", "fdiv <8 x float> %f, %g"},
 		{"mul <16 x i16>", "mul <16 x i16> %h, %i"},
@@ -122,7 +123,11 @@ attributes #0 = { "min-legal-vector-width"="0" "target-cpu"=%q "target-features"
 		require.NoError(t, err)
 		for i, c := range cases {
 			printed := firstMatch(fmt.Sprintf(`cost of (\d+) for instruction: +%%case%d `, i), string(output.Stderr))
-			assert.Equal(t, printed, fmt.Sprint(target.Views()[0].Price(operation(t, c[0])).Cost), "%s on %s", c[0], name)
+			cost := target.Views()[0].Price(operation(t, c[0])).Cost
+			if target.Arch == targets.PowerPC && i < arithmeticCases {
+				cost *= 2 // there the printer, unlike the vectorizer, counts the two halves twice
+			}
+			assert.Equal(t, printed, fmt.Sprint(cost), "%s on %s", c[0], name)
 		}
 	}
 }
