@@ -3,6 +3,7 @@ package legality
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -89,7 +90,7 @@ func TestSafeLanesMatchAnExhaustiveSearch(t *testing.T) {
 		for i := range touches {
 			touches[i] = touch{r.IntN(3) == 0, r.Int64N(120) - 60, step, 1 << r.IntN(3)}
 			if !sameStep {
-				touches[i].step *= 1 + r.Int64N(2)
+				touches[i].step *= []int64{1, 1, 2, -1, -2, 0}[r.IntN(6)]
 			}
 		}
 		result, loop := analyzeOne(t, counted("ptr %a", bodyOf(touches)), facts.Options{})
@@ -102,6 +103,8 @@ func TestSafeLanesMatchAnExhaustiveSearch(t *testing.T) {
 			bounded += min(want, 1)
 		case loop.Legal && loop.Checks.Count() == 0 && want > 0:
 			require.Equal(t, want, loop.MaxSafeLanes, touches)
+		case !loop.Legal && !slices.ContainsFunc(touches, func(x touch) bool { return x.step == 0 }):
+			require.Equal(t, 1, want, touches)
 		}
 	}
 	require.Greater(t, bounded, 150)

@@ -13,8 +13,12 @@ import (
 
 const (
 	ampleLanes = 64 // the widest VF that a hint can ask for
-	// Below fewLanes, walks at different speeds miss each other only by the luck of their alignment.
-	fewLanes = 4
+	// ordinaryTrips is the least trip count for which a check must be able to pass: two steps of eight lanes.
+	ordinaryTrips = 16
+	// Irregular accesses whose offsets are within nearElements of each other index the same array.
+	nearElements = 4
+	// Steps of at most slowStep bytes need 2^53 iterations to meet round a 64-bit address space.
+	slowStep = 1 << 10
 )
 
 // A pairing settles every two families that may alias: by proof, by a bound on lanes or by a check.
@@ -23,8 +27,6 @@ type pairing struct {
 	alias       alias.Loop
 	comparisons int
 	differences bool
-	// crossing is a pair in one object, with different steps, that was left to a check.
-	crossing [2]*facts.Access
 }
 
 func (j *judge) checkDependences() {
@@ -45,11 +47,6 @@ func (j *judge) checkDependences() {
 		return
 	}
 	p.eachPair(families, p.settle)
-	// Walks through one object at different speeds are usually in place, where a check of whole ranges
-	// always fails. Parallel walks in the same loop suggest rows of a matrix, where it passes.
-	if p.crossing[0] != nil && !j.Features.Has(facts.SameObjectCheck) {
-		j.refuseDependenceForm(p.crossing[0], p.crossing[1], "they move through one object at different speeds")
-	}
 	j.Checks.Differences = p.differences && len(j.Checks.Overlaps) > 0
 	if j.aliases.UsedRestrict {
 		j.Features |= facts.AssumedRestrict
@@ -123,7 +120,7 @@ func (p *pairing) settle(f, g *family, x, y *facts.Access) {
 		switch {
 		case !shared:
 			p.refuseUnbounded(f, x, y)
-		case f.low < g.high+fewLanes*x.Size && g.low < f.high+fewLanes*x.Size:
+		case f.low < g.high+nearElements*x.Size && g.low < f.high+nearElements*x.Size:
 			p.refuseUnknownDistance(x, y)
 		default: // far apart offsets suggest different arrays of a struct
 			p.refuseDependenceForm(x, y, "the index of one is irregular")
@@ -134,14 +131,51 @@ func (p *pairing) settle(f, g *family, x, y *facts.Access) {
 	case p.settleByDistance(f, g):
 		p.pinFamily(f)
 		p.pinFamily(g)
-	default:
-		inStep := f.step == g.step || x.Stride == y.Stride && x.Stride != 0 && f.origin != g.origin
-		if shared && inStep {
+	case f.step == g.step || x.Stride == y.Stride && x.Stride != 0 && f.origin != g.origin:
+		if shared {
 			p.Features |= facts.SameObjectCheck
-		} else if shared && p.crossing[0] == nil {
-			p.crossing = [2]*facts.Access{x, y}
 		}
 		p.addCheck(f, g)
+	case p.checkMustFail(f, g):
+		p.refuseDependenceForm(x, y, "they cross the same part of one object at different steps, where an overlap check would fail")
+	default:
+		if shared {
+			p.Features |= facts.CrossingCheck
+		}
+		p.addCheck(f, g)
+	}
+}
+
+// checkMustFail reports whether two families' ranges overlap for every ordinary trip count, because one
+// starts or ends a small constant distance from where the other starts or ends.
+func (p *pairing) checkMustFail(f, g *family) bool {
+	backedges := int64(min(max(p.scev.Bounds(p.count.Expr).UMin, ordinaryTrips-1), p.count.Max, horizon))
+	for _, s := range p.endsOf(f, backedges) {
+		for _, t := range p.endsOf(g, backedges) {
+			gap, constant := p.scev.Sub(t.at, s.at).AsConst()
+			if constant && gap > -maxOffset && gap < maxOffset && s.low < gap+t.high && gap+t.low < s.high {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// An end is a family's first or last position, with offsets from it that the family's range covers.
+type end struct {
+	at        *scev.Expr
+	low, high int64
+}
+
+func (p *pairing) endsOf(f *family, backedges int64) [2]end {
+	var travel int64
+	if step, constant := f.step.AsConst(); constant && step > -maxOffset && step < maxOffset {
+		travel = step * backedges
+	}
+	last := p.scev.Add(f.origin, p.scev.Mul(f.step, p.scev.Resize(p.count.Expr, f.step.Bits, false)))
+	return [...]end{
+		{f.origin, f.low + min(travel, 0), f.high + max(travel, 0)},
+		{last, f.low - max(travel, 0), f.high - min(travel, 0)},
 	}
 }
 
@@ -192,6 +226,9 @@ func (p *pairing) settleByDistance(f, g *family) bool {
 		f.moved || g.moved || f.step.Bits < 32 || stepF != stepG && gap.SMin != gap.SMax || stepF == 0 && stepG == 0 {
 		return false
 	}
+	if stepF != stepG && (!p.neverComesRound(f) || !p.neverComesRound(g)) {
+		return false
+	}
 	if !p.spend(len(f.streams) * len(g.streams)) {
 		return true
 	}
@@ -220,10 +257,11 @@ func (p *pairing) settleByDistance(f, g *family) bool {
 	switch {
 	case gap.SMin != gap.SMax && nearest > 0 && nearest < ampleLanes:
 		return false // a check allows more lanes than the worst case does
-	case stepF != stepG && nearest != 1 && (stepF*min(max(stepG, -1), 1) <= 0 || nearest > 0 && nearest < fewLanes):
-		return false
 	case stepF != stepG && nearest == 1 && p.scev.Bounds(p.count.Expr).UMin != p.count.Max:
-		return false // they meet only if the loop is long enough
+		if !p.checkMustFail(f, g) {
+			return false // they meet only in a long loop, which a check can tell
+		}
+		p.refuseCollision(source, sink)
 	case nearest > 0:
 		p.limitLanes(source, sink, nearest)
 	}
@@ -231,6 +269,19 @@ func (p *pairing) settleByDistance(f, g *family) bool {
 		p.Features |= facts.UnequalSteps
 	}
 	return true
+}
+
+// neverComesRound reports whether a family with a constant step cannot drift round the address space
+// into one with another step.
+func (p *pairing) neverComesRound(f *family) bool {
+	return f.step.Bits == 64 && max(f.step.Const, -f.step.Const) <= slowStep || p.travelsExactly(f)
+}
+
+func (p *pairing) refuseCollision(source, sink *facts.Access) {
+	before := p.refusal
+	if p.limitLanes(source, sink, 1); p.refusal != before {
+		p.refusal.Message += ", where their different steps bring them together; they start too close for an overlap check to pass"
+	}
 }
 
 // leastDistance bounds from below the iterations after which sink meets source, when both advance by

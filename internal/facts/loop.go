@@ -205,6 +205,7 @@ const (
 	PredicatedLiveOut            // a value used after the loop, in a loop with no-wrap or stride checks
 	StructCall                   // a call that returns a struct
 	ScalarCall                   // an intrinsic without effects that has no vector form, run once per lane
+	CrossingCheck                // an overlap check between walks through one object at different steps
 	VectorLibrary                // Options.HasVectorForm
 	AssumedRestrict              // Options.Restrict
 	AssumedReassoc               // Options.Reassoc

@@ -64,7 +64,7 @@ func Accept(loop *facts.Loop, setting Setting) Acceptance {
 		}
 	}
 	for _, reason := range [...]string{
-		reductionObjection(loop, setting), accessObjection(loop), checkObjection(loop, setting),
+		stepObjection(loop), reductionObjection(loop, setting), accessObjection(loop), checkObjection(loop, setting),
 	} {
 		if reason != "" {
 			return Acceptance{Reason: reason}
@@ -75,6 +75,19 @@ func Accept(loop *facts.Loop, setting Setting) Acceptance {
 		return Acceptance{Reason: "a load would wait for recent stores that it overlaps only in part"}
 	}
 	return Acceptance{Accepted: true, MaxLanes: lanes, Unsafe: droppedCheck(loop)}
+}
+
+// stepObjection covers walks through one object at different steps. LLVM checks those at run time only
+// when a pair with equal steps has already made it give up on distances.
+func stepObjection(loop *facts.Loop) string {
+	switch {
+	case loop.Features.Has(facts.SameObjectCheck):
+	case loop.Features.Has(facts.UnequalSteps):
+		return "it does not compare accesses that move through one object at different steps"
+	case loop.Features.Has(facts.CrossingCheck):
+		return "it does not check accesses that move through one object at different steps"
+	}
+	return ""
 }
 
 func reductionObjection(loop *facts.Loop, setting Setting) string {

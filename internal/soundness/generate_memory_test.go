@@ -225,6 +225,8 @@ func (g *generator) address(a *array) (operand, kind) {
 	}
 	if g.theme != recordTheme && g.choose.chance(8) {
 		how = g.chooseIndexing()
+	} else if g.theme == memoryTheme && g.choose.chance(12) { // the same walk at another step
+		how.scale = oneOf(g.choose, -how.scale, -how.scale, 2*how.scale, 0)
 	}
 	offset := oneOf(g.choose, 0, 0, 0, 0, 0, 1, 1, 2, 3, -1, -2, 4, 5, 8, -4, 17)
 	if g.theme == searchTheme || g.theme == controlTheme && g.choose.chance(50) {

@@ -332,3 +332,124 @@ loop:
 exit:
   ret void
 }
+
+; The walks move away from each other.
+; EXPECT diverges#1: verdict=legal checks=0 max-safe-lanes=none
+define void @diverges(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %from = sub nsw i64 0, %i
+  %to = add nsw i64 %i, 0
+  %x.p = getelementptr inbounds i32, ptr %a, i64 %from
+  %x = load i32, ptr %x.p
+  %out = getelementptr inbounds i32, ptr %a, i64 %to
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; They cross, one on odd elements and one on even.
+; EXPECT crosses_odd_and_even#1: verdict=legal checks=0 max-safe-lanes=none
+define void @crosses_odd_and_even(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %to = mul nsw i64 %i, 2
+  %from = sub nsw i64 41, %to
+  %x.p = getelementptr inbounds i32, ptr %a, i64 %from
+  %x = load i32, ptr %x.p
+  %out = getelementptr inbounds i32, ptr %a, i64 %to
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; Iteration 3 reads what iteration 0 wrote, and later pairs are further apart.
+; EXPECT spreads#1: verdict=legal checks=0 max-safe-lanes=3
+define void @spreads(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %from = add nsw i64 %i, 0
+  %twice = mul nsw i64 %i, 2
+  %to = add nsw i64 %twice, 3
+  %x.p = getelementptr inbounds i32, ptr %a, i64 %from
+  %x = load i32, ptr %x.p
+  %out = getelementptr inbounds i32, ptr %a, i64 %to
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; Iteration 5 reads what iteration 4 wrote, so a check would pass only for the shortest loops.
+; EXPECT collides#1: verdict=illegal code=dependence distance=1
+define void @collides(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %from = sub nsw i64 9, %i
+  %to = add nsw i64 %i, 0
+  %x.p = getelementptr inbounds i32, ptr %a, i64 %from
+  %x = load i32, ptr %x.p
+  %out = getelementptr inbounds i32, ptr %a, i64 %to
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; They meet only after 500 iterations.
+; EXPECT collides_late#1: verdict=legal checks=1 check-kinds=overlap
+define void @collides_late(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %from = sub nsw i64 1001, %i
+  %to = add nsw i64 %i, 0
+  %x.p = getelementptr inbounds i32, ptr %a, i64 %from
+  %x = load i32, ptr %x.p
+  %out = getelementptr inbounds i32, ptr %a, i64 %to
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; Only a check can tell whether the parts overlap.
+; EXPECT reverses_a_part#1: verdict=legal checks=1 check-kinds=overlap
+define void @reverses_a_part(ptr %a, i64 %n, i64 %m) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %from = sub nsw i64 %m, %i
+  %to = add nsw i64 %i, 0
+  %x.p = getelementptr inbounds i32, ptr %a, i64 %from
+  %x = load i32, ptr %x.p
+  %out = getelementptr inbounds i32, ptr %a, i64 %to
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
