@@ -244,7 +244,7 @@ func (j *judge) findInvariants() {
 func (j *judge) noteTailAndLiveOuts() {
 	j.CanFoldTail = len(j.Exits) == 1 && !j.NeedsScalarEpilogue
 	for _, call := range j.Calls {
-		if call.Kind == facts.VariantCall && !j.isHarmless(call) && !hasMaskedVariant(call) {
+		if !j.isHarmless(call) && (call.Kind != facts.VariantCall || !hasMaskedVariant(call)) {
 			j.CanFoldTail = false
 		}
 	}

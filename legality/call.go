@@ -147,11 +147,7 @@ func (j *judge) classifyCall(v *ir.Value) {
 		j.Features |= facts.VectorLibrary
 	case errno:
 		j.refuseAt(CallErrno, v, "%s may write errno", calleeName(callee.Name))
-	case call.Libm != "" && writes:
-		j.refuseAt(NoVectorForm, v, "%s is not declared free of effects, and has no vector form", calleeName(callee.Name))
-	case call.Libm != "":
-		j.refuseAt(NoVectorForm, v, "%s has no vector form", calleeName(callee.Name))
-	case intrinsic > ir.OtherIntrinsic && v.Memory() == ir.NoMemory && v.CallHas(ir.Speculatable):
+	case isPure(v), call.Libm != "" && (!writes || !callee.Defined): // libm has no effect but on errno
 		call.Kind = facts.PerLaneCall
 		j.Features |= facts.ScalarCall
 	case writes && callee.Intrinsic != ir.IntrinsicPrefetch:
@@ -159,7 +155,7 @@ func (j *judge) classifyCall(v *ir.Value) {
 	case !returns(v):
 		j.refuseAt(CallEffects, v, "%s may throw or not return", calleeName(callee.Name))
 	default:
-		j.refuseAt(NoVectorForm, v, "%s has no vector form", calleeName(callee.Name))
+		j.refuseAt(NoVectorForm, v, "%s has no vector form, and may depend on memory or on where it is called", calleeName(callee.Name))
 	}
 }
 
@@ -169,6 +165,13 @@ type calleeName string
 func (n calleeName) String() string { return symbol.Short(string(n)) }
 
 func returns(call *ir.Value) bool { return call.CallHas(ir.NoUnwind) && call.CallHas(ir.WillReturn) }
+
+// isPure reports whether a call does nothing but compute its result from its arguments. It may still be
+// undefined for the arguments of a lane that should skip it; see isHarmless.
+func isPure(call *ir.Value) bool {
+	return call.Memory() == ir.NoMemory && returns(call) && !call.Flags.Has(ir.HasBundles) &&
+		!call.CallHas(ir.Convergent) && !call.CallHas(ir.NoDuplicate) && !call.CallHas(ir.StrictFP)
+}
 
 // passesMemory reports whether a call may use a pointer argument. A variant promises that lanes of the
 // call do not disturb each other, not that they leave the loop's other accesses alone.

@@ -204,7 +204,7 @@ const (
 	SameObjectCheck              // an overlap check between two parts of one object
 	PredicatedLiveOut            // a value used after the loop, in a loop with no-wrap or stride checks
 	StructCall                   // a call that returns a struct
-	ScalarCall                   // an intrinsic without effects that has no vector form, run once per lane
+	ScalarCall                   // a call without effects that has no vector form, run once per lane
 	CrossingCheck                // an overlap check between walks through one object at different steps
 	VectorLibrary                // Options.HasVectorForm
 	AssumedRestrict              // Options.Restrict

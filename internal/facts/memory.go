@@ -84,7 +84,7 @@ const (
 	MarkerCall                    // assume, lifetime and the like: no code
 	IntrinsicCall                 // an element-wise intrinsic, or a libm function that equals one
 	VariantCall                   // only through Variants or the vector library
-	PerLaneCall                   // an intrinsic without effects or a vector form: once per lane
+	PerLaneCall                   // it has no effects and no vector form: once per lane
 )
 
 // A Call is a call inside the loop.

@@ -48,6 +48,8 @@ type Machine struct {
 	// AfterEach, if set, is called once an instruction other than a terminator has run. A block's phis
 	// all take their values before the first call.
 	AfterEach func(inst *ir.Value)
+	// Compute, if set, stands for the declared functions that return a value.
+	Compute func(args []Value) (Value, error)
 
 	incoming, operands []Value
 }
@@ -188,7 +190,9 @@ func (m *Machine) Eval(inst *ir.Value, args []Value) (Value, error) {
 		chosen.Poison = chosen.Poison || args[0].Poison || m.breaksFloatFlags(inst, inst.Type, chosen)
 		return chosen, nil
 	case ir.Call:
-		if in := inst.Intrinsic(); !in.Lanewise() {
+		if in := inst.Intrinsic(); in == ir.NotIntrinsic && !inst.Type.IsVoid() && m.Compute != nil {
+			return m.Compute(args)
+		} else if !in.Lanewise() {
 			return Value{}, m.callForEffect(inst, in, args)
 		}
 	}

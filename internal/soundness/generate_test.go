@@ -364,7 +364,13 @@ func (g *generator) arithmetic() operand {
 
 // division mostly makes sure of its divisor, in the ways that programs do.
 func (g *generator) division(x, y operand) operand {
-	op := oneOf(g.choose, "udiv", "sdiv", "urem", "srem")
+	op := oneOf(g.choose, "udiv", "sdiv", "urem", "srem", "call", "call")
+	divide := func() operand {
+		if op == "call" {
+			return g.emit(x.kind, "call %s @quotient.%[1]s(%s, %s) memory(none) nounwind willreturn", x.kind, x, y)
+		}
+		return g.binary(op, x, y)
+	}
 	switch g.choose(3) {
 	case 1:
 		y = g.binary("or", y, constant(y.kind, 1))
@@ -372,13 +378,13 @@ func (g *generator) division(x, y operand) operand {
 		nonZero := g.compare("icmp "+oneOf(g.choose, "ne", "sgt"), y, constant(y.kind, 0))
 		g.branches(2, func(to []string) { g.line("br %s, label %%%s, label %%%s", nonZero, to[0], to[1]) }, func(arm int) operand {
 			if arm == 0 {
-				return g.binary(op, x, y)
+				return divide()
 			}
 			return x
 		})
 		return g.available[len(g.available)-1]
 	}
-	return g.binary(op, x, y)
+	return divide()
 }
 
 func (g *generator) assemble() string {

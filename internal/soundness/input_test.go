@@ -30,6 +30,7 @@ func (in *input) String() string {
 
 func (in *input) machine(fn *ir.Function) *interp.Machine {
 	m := interp.New(fn, interp.NewMemory(in.objects...), in.args...)
+	m.Compute = quotient
 	m.Addresses = in.addresses
 	return m
 }
@@ -164,4 +165,12 @@ func element(k kind, style int, random uint64) uint64 {
 		return interp.FromFloat(f, ir.Float).Bits
 	}
 	return interp.FromFloat(f, ir.Double).Bits
+}
+
+// quotient is @quotient: it has no effects, but is undefined in a lane whose divisor is zero.
+func quotient(args []interp.Value) (interp.Value, error) {
+	if args[1].Poison || args[1].Bits == 0 {
+		return interp.Value{}, interp.ErrUndefined
+	}
+	return interp.Value{Bits: args[0].Bits / args[1].Bits, Poison: args[0].Poison}, nil
 }

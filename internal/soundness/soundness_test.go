@@ -98,6 +98,7 @@ func tally(covered map[string]int, l *facts.Loop) {
 		"an exit before its end":    l.NeedsScalarEpilogue,
 		"unequal steps":             l.Features.Has(facts.UnequalSteps),
 		"a check of crossing walks": l.Features.Has(facts.CrossingCheck),
+		"a call per lane":           l.Features.Has(facts.ScalarCall),
 		"a folded tail":             l.CanFoldTail,
 	} {
 		if covered[topic] += 0; present {

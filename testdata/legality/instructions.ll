@@ -74,8 +74,8 @@ exit:
   ret void
 }
 
-; It is harmless, but scalar.
-; EXPECT pure#1: verdict=unsupported code=no-vector-form
+; It has no effects, so it runs once per lane.
+; EXPECT pure#1: verdict=legal checks=0
 define void @pure(ptr noalias %a, ptr noalias %b, i64 %n) {
 entry:
   br label %loop
@@ -205,3 +205,78 @@ declare void @llvm.assume(i1)
 declare float @sinf(float)
 declare float @curve(float)
 declare <4 x float> @curve4(<4 x float>)
+
+; So does libm without errno.
+; EXPECT libm_per_lane#1: verdict=legal checks=0
+define void @libm_per_lane(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %x.p = getelementptr inbounds float, ptr %a, i64 %i
+  %x = load float, ptr %x.p
+  %y = call float @cbrtf(float %x) memory(none) nounwind
+  store float %y, ptr %x.p
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; floorf has no error to report, whatever its declaration leaves out.
+; EXPECT libm_unmarked#1: verdict=legal checks=0
+define void @libm_unmarked(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %x.p = getelementptr inbounds float, ptr %a, i64 %i
+  %x = load float, ptr %x.p
+  %y = call float @floorf(float %x)
+  store float %y, ptr %x.p
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; It may read what the loop stores.
+; EXPECT reads#1: verdict=unsupported code=no-vector-form
+define void @reads(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %x.p = getelementptr inbounds float, ptr %a, i64 %i
+  %x = load float, ptr %x.p
+  %y = call float @curve(float %x) memory(read) nounwind willreturn
+  store float %y, ptr %x.p
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; A later lane may never come back, and lose the stores before it.
+; EXPECT may_hang#1: verdict=illegal code=call-effects
+define void @may_hang(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %x.p = getelementptr inbounds float, ptr %a, i64 %i
+  %x = load float, ptr %x.p
+  %y = call float @curve(float %x) memory(none) nounwind
+  store float %y, ptr %x.p
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+declare float @cbrtf(float)
+declare float @floorf(float)
