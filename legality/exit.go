@@ -175,7 +175,7 @@ func (j *judge) checkEarlyExit() {
 		}
 	}
 	if j.NeedsScalarEpilogue {
-		j.refuse(EarlyExitForm, "besides its early exit, it has a counted one before the latch", branch)
+		j.Features |= facts.EarlyAndCountedExit
 	}
 	if len(j.Reductions) > 0 {
 		j.refuse(EarlyExitForm, "it has both an early exit and a reduction", branch, j.Reductions[0].Phi)

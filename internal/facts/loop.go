@@ -206,6 +206,7 @@ const (
 	StructCall                   // a call that returns a struct
 	ScalarCall                   // a call without effects that has no vector form, run once per lane
 	CrossingCheck                // an overlap check between walks through one object at different steps
+	EarlyAndCountedExit          // an early exit beside a counted one that is not the latch
 	VectorLibrary                // Options.HasVectorForm
 	AssumedRestrict              // Options.Restrict
 	AssumedReassoc               // Options.Reassoc

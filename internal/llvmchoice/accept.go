@@ -50,6 +50,7 @@ var lacking = [...]struct {
 	{facts.ExitingSwitch, "it does not handle a switch that leaves the loop"},
 	{facts.SymbolicStep, "it does not compare accesses whose stride is a variable"},
 	{facts.MixedSizes, "it does not compare overlapping accesses of different sizes"},
+	{facts.EarlyAndCountedExit, "it does not take an early exit beside a counted exit before the latch"},
 	{facts.ScalarCall, "one of its calls has no vector form"},
 }
 

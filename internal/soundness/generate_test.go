@@ -228,7 +228,11 @@ func (g *generator) statements() {
 		g.statement()
 	}
 	if g.theme == searchTheme {
-		g.earlyExit()
+		exits := oneOf(g.choose, []func(){g.earlyExit}, []func(){g.earlyExit}, []func(){g.earlyExit},
+			[]func(){g.secondExit, g.earlyExit}, []func(){g.earlyExit, g.secondExit})
+		for _, exit := range exits {
+			exit()
+		}
 	}
 	for _, v := range pending {
 		if v.update != nil && v.current == v.phi {

@@ -99,6 +99,7 @@ func tally(covered map[string]int, l *facts.Loop) {
 		"unequal steps":             l.Features.Has(facts.UnequalSteps),
 		"a check of crossing walks": l.Features.Has(facts.CrossingCheck),
 		"a call per lane":           l.Features.Has(facts.ScalarCall),
+		"two kinds of exit":         l.Features.Has(facts.EarlyAndCountedExit),
 		"a folded tail":             l.CanFoldTail,
 	} {
 		if covered[topic] += 0; present {

@@ -244,3 +244,25 @@ body:
 exit:
   ret void
 }
+
+; The scalar loop takes the counted exit, and lanes past the hit read the table.
+; EXPECT search_part#1: verdict=legal checks=0 early-exit=true
+define i64 @search_part(i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %on ]
+  %enough = icmp eq i64 %i, %n
+  br i1 %enough, label %exit, label %look
+look:
+  %x.p = getelementptr inbounds i32, ptr @table, i64 %i
+  %x = load i32, ptr %x.p
+  %hit = icmp eq i32 %x, 7
+  br i1 %hit, label %exit, label %on
+on:
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, 64
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i64 %i
+}
