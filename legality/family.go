@@ -22,7 +22,8 @@ type stream struct {
 
 // A family is streams whose addresses differ by constants in every iteration.
 type family struct {
-	origin, step *scev.Expr // the address less the offset is origin + k × step; both are nil if it is not affine
+	moving       *scev.Expr // the address less the offset
+	origin, step *scev.Expr // moving is origin + k × step; both are nil if it is not affine
 	pinned       bool
 	streams      []stream
 	objects      []*ir.Value
@@ -64,7 +65,7 @@ func (j *judge) findFamilies() []*family {
 			}
 			f := index[key{moving, access.Pointer.Type.AddrSpace}]
 			if f == nil {
-				f = &family{low: s.offset, high: s.offset}
+				f = &family{moving: moving, low: s.offset, high: s.offset}
 				f.origin, f.step = j.scev.Affine(moving)
 				index[key{moving, access.Pointer.Type.AddrSpace}] = f
 				families = append(families, f)

@@ -118,6 +118,8 @@ func (p *pairing) settle(f, g *family, x, y *facts.Access) {
 	switch {
 	case f.step == nil || g.step == nil:
 		switch {
+		case shared && x.Pointer.Type == y.Pointer.Type && p.apartByRange(f, g):
+			p.Features |= facts.DisjointIndices
 		case !shared:
 			p.refuseUnbounded(f, x, y)
 		case f.low < g.high+nearElements*x.Size && g.low < f.high+nearElements*x.Size:
@@ -187,6 +189,24 @@ func (p *pairing) refuseUnbounded(f *family, x, y *facts.Access) {
 		p.refuse(UnboundedAddress, fmt.Sprintf("%s may overlap %s, and its address has no bounds that a runtime check could test",
 			mention(x), mention(y)), x.Inst, y.Inst)
 	}
+}
+
+// apartByRange reports whether two families keep to disjoint ranges of offsets from one object.
+func (p *pairing) apartByRange(f, g *family) bool {
+	object := f.objects[0]
+	if p.Contains(object) || object.Type != f.streams[0].Pointer.Type || f.moving.Bits > 64 || f.moving.Bits < 16 {
+		return false
+	}
+	limit := min(maxOffset, int64(1)<<(f.moving.Bits-2)) // so that no sum wraps
+	var low, high [2]int64
+	for i, h := range [...]*family{f, g} {
+		b := p.scev.Bounds(p.scev.Sub(h.moving, p.scev.Of(object)))
+		if min(b.SMin, h.low) <= -limit || max(b.SMax, h.high) >= limit {
+			return false
+		}
+		low[i], high[i] = b.SMin+h.low, b.SMax+h.high
+	}
+	return high[0] <= low[1] || high[1] <= low[0]
 }
 
 // apart reports whether one family provably ends before the other begins.

@@ -207,6 +207,7 @@ const (
 	ScalarCall                   // a call without effects that has no vector form, run once per lane
 	CrossingCheck                // an overlap check between walks through one object at different steps
 	EarlyAndCountedExit          // an early exit beside a counted one that is not the latch
+	DisjointIndices              // an irregular access is independent because of its index's range
 	VectorLibrary                // Options.HasVectorForm
 	AssumedRestrict              // Options.Restrict
 	AssumedReassoc               // Options.Reassoc

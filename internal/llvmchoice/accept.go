@@ -51,6 +51,7 @@ var lacking = [...]struct {
 	{facts.SymbolicStep, "it does not compare accesses whose stride is a variable"},
 	{facts.MixedSizes, "it does not compare overlapping accesses of different sizes"},
 	{facts.EarlyAndCountedExit, "it does not take an early exit beside a counted exit before the latch"},
+	{facts.DisjointIndices, "it does not bound an irregular index by its range"},
 	{facts.ScalarCall, "one of its calls has no vector form"},
 }
 

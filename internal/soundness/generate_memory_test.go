@@ -212,7 +212,8 @@ func (g *generator) index(how indexing, offset int) operand {
 	case indirect:
 		source := g.arrays[2]
 		at := g.emit(ptr, "getelementptr %s, %s, %s", source.kind, source.base, wide(i))
-		return wide(g.binary("and", g.convert(g.loadFrom(source, source.kind, at), i8), constant(i8, oneOf(g.choose, 7, 63))))
+		key := g.binary("and", g.convert(g.loadFrom(source, source.kind, at), i8), constant(i8, oneOf(g.choose, 7, 3, 63)))
+		return g.affine(wide(key), 1, oneOf(g.choose, 0, offset, -8, -4, -7, 8), "")
 	}
 	return g.affine(wide(i), how.scale, offset, how.flags)
 }
@@ -227,6 +228,8 @@ func (g *generator) address(a *array) (operand, kind) {
 		how = g.chooseIndexing()
 	} else if g.theme == memoryTheme && g.choose.chance(12) { // the same walk at another step
 		how.scale = oneOf(g.choose, -how.scale, -how.scale, 2*how.scale, 0)
+	} else if g.theme != recordTheme && g.counter.trips > 0 && g.choose.chance(10) { // a table beside the walk
+		how.form = indirect
 	}
 	offset := oneOf(g.choose, 0, 0, 0, 0, 0, 1, 1, 2, 3, -1, -2, 4, 5, 8, -4, 17)
 	if g.theme == searchTheme || g.theme == controlTheme && g.choose.chance(50) {

@@ -100,6 +100,7 @@ func tally(covered map[string]int, l *facts.Loop) {
 		"a check of crossing walks": l.Features.Has(facts.CrossingCheck),
 		"a call per lane":           l.Features.Has(facts.ScalarCall),
 		"two kinds of exit":         l.Features.Has(facts.EarlyAndCountedExit),
+		"indices apart by range":    l.Features.Has(facts.DisjointIndices),
 		"a folded tail":             l.CanFoldTail,
 	} {
 		if covered[topic] += 0; present {

@@ -453,3 +453,47 @@ loop:
 exit:
   ret void
 }
+
+; A byte indexes only the first 256 elements.
+; EXPECT table_before_output#1: verdict=legal checks=0 max-safe-lanes=none
+define void @table_before_output(ptr %a, ptr noalias %keys) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %k.p = getelementptr inbounds i8, ptr %keys, i64 %i
+  %k = load i8, ptr %k.p
+  %from = zext i8 %k to i64
+  %x.p = getelementptr inbounds i32, ptr %a, i64 %from
+  %x = load i32, ptr %x.p
+  %to = add nuw nsw i64 %i, 256
+  %out = getelementptr inbounds i32, ptr %a, i64 %to
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, 1000
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; The last of them is stored to.
+; EXPECT table_meets_output#1: verdict=unsupported code=dependence-form
+define void @table_meets_output(ptr %a, ptr noalias %keys) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %k.p = getelementptr inbounds i8, ptr %keys, i64 %i
+  %k = load i8, ptr %k.p
+  %from = zext i8 %k to i64
+  %x.p = getelementptr inbounds i32, ptr %a, i64 %from
+  %x = load i32, ptr %x.p
+  %to = add nuw nsw i64 %i, 255
+  %out = getelementptr inbounds i32, ptr %a, i64 %to
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, 1000
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
