@@ -32,7 +32,9 @@ func (j *judge) limitLanes(source, sink *facts.Access, iterations int64) {
 		}
 		return
 	}
-	if j.wouldReport(UnsafeDependence) {
+	if source.Pointer != sink.Pointer && (isComputedFork(source) || isComputedFork(sink)) {
+		j.refuseDependenceForm(source, sink, "one chooses between several addresses")
+	} else if j.wouldReport(UnsafeDependence) {
 		verb := "overwrites"
 		if !sink.Store {
 			verb = "reads"
@@ -68,10 +70,14 @@ func (j *judge) refuseUnknownDistance(x, y *facts.Access) {
 // checkFamily finds the dependences among streams at constant distances.
 func (j *judge) checkFamily(f *family) {
 	step, constant := f.step.AsConst()
+	if !f.written || len(f.streams) == 1 {
+		return
+	}
+	if meetsComputedFork(f) {
+		j.Features |= facts.ComparedFork
+		j.pinFamily(f)
+	}
 	switch {
-	case !f.written || len(f.streams) == 1:
-	case j.refuseComputedFork(f):
-		j.pinFamily(f) // for a loop that is declared parallel
 	case constant && step == 0:
 		j.checkFixed(f)
 	case constant && !j.mayLap(f):
@@ -90,20 +96,19 @@ func (j *judge) checkFamily(f *family) {
 	}
 }
 
-// refuseComputedFork refuses a family in which an address computed from a choice meets other streams.
-// Which choice each lane makes is not tracked, so the distances would be mere guesses.
-func (j *judge) refuseComputedFork(f *family) bool {
-	i := slices.IndexFunc(f.streams, func(s stream) bool { return s.forked && s.Pointer.Op != ir.Phi })
-	if i < 0 {
-		return false
-	}
-	for _, other := range f.streams {
-		if other.Access != f.streams[i].Access && other.Pointer != f.streams[i].Pointer && (other.Store || f.streams[i].Store) {
-			j.refuseDependenceForm(f.streams[i].Access, other.Access, "one chooses between several addresses")
-			return true
-		}
-	}
-	return false
+// isComputedFork reports whether an access that is compared by distance takes its address from a select,
+// or from arithmetic on a choice. Each choice counts as taken in every iteration, which can prove
+// independence but not a dependence.
+func isComputedFork(access *facts.Access) bool {
+	return access.Pattern == facts.Irregular && access.Pointer.Op != ir.Phi
+}
+
+// meetsComputedFork reports whether a computed fork must be compared with another address of its family.
+func meetsComputedFork(f *family) bool {
+	i := slices.IndexFunc(f.streams, func(s stream) bool { return s.forked && isComputedFork(s.Access) })
+	return i >= 0 && slices.ContainsFunc(f.streams, func(other stream) bool {
+		return other.Pointer != f.streams[i].Pointer && (other.Store || f.streams[i].Store)
+	})
 }
 
 func (j *judge) refuseDependenceForm(x, y *facts.Access, because string) {
@@ -125,7 +130,7 @@ func (j *judge) mayLap(f *family) bool {
 	}
 	// No object spans the whole address space.
 	return f.high-f.low >= 1<<(f.step.Bits-1) || slices.ContainsFunc(f.streams, func(s stream) bool {
-		return s.Conditional || !s.Pointer.Flags.Has(ir.NUSW)
+		return s.Conditional || s.forked || !s.Pointer.Flags.Has(ir.NUSW)
 	})
 }
 

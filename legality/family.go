@@ -15,9 +15,10 @@ const maxForks = 8
 // A stream is the addresses of an access, or of one choice of an access that has several.
 type stream struct {
 	*facts.Access
-	offset int64 // from its family's origin
-	order  int32 // in the widened body
-	forked bool
+	offset   int64 // from its family's origin
+	order    int32 // in the widened body
+	forked   bool
+	extended bool // see facts.ExtendedFork
 }
 
 // A family is streams whose addresses differ by constants in every iteration.
@@ -30,6 +31,7 @@ type family struct {
 	tags         []tagged
 	low, high    int64 // the offsets that its streams cover
 	written      bool
+	extended     bool          // one of its streams is
 	moved        bool          // it holds a store that moves out of the loop
 	region       *facts.Region // made when a check first needs it
 }
@@ -58,7 +60,7 @@ func (j *judge) findFamilies() []*family {
 	for _, access := range j.Accesses {
 		addresses := j.addressesOf(access)
 		for _, choice := range addresses {
-			s := stream{Access: access, order: j.info(access.Inst).Index, forked: len(addresses) > 1}
+			s := stream{Access: access, order: j.info(access.Inst).Index, forked: len(addresses) > 1, extended: choice.extended}
 			moving := choice.address
 			if c := moving.Const; c > -maxOffset && c < maxOffset {
 				moving, s.offset = j.scev.WithoutConst(moving), c
@@ -80,6 +82,7 @@ func (f *family) add(s stream, objects []*ir.Value) {
 	f.streams = append(f.streams, s)
 	f.low, f.high = min(f.low, s.offset), max(f.high, s.offset+s.Size)
 	f.written = f.written || s.Store
+	f.extended = f.extended || s.extended
 	f.moved = f.moved || s.Reduction != nil
 	for _, object := range objects {
 		if !slices.Contains(f.objects, object) {
@@ -99,21 +102,24 @@ func (f *family) add(s stream, objects []*ir.Value) {
 
 // A fork is one address that an access may use, and a pointer into the same objects.
 type fork struct {
-	address *scev.Expr
-	pointer *ir.Value
+	address  *scev.Expr
+	pointer  *ir.Value
+	extended bool
 }
 
-// addressesOf splits an irregular address that selects and phis choose from consecutive or invariant ones.
+// addressesOf splits an irregular address that selects and phis choose from affine ones.
 func (j *judge) addressesOf(access *facts.Access) []fork {
-	whole := []fork{{access.Address, access.Pointer}}
+	whole := []fork{{address: access.Address, pointer: access.Pointer}}
 	if access.Pattern != facts.Irregular {
 		return whole
 	}
 	budget := 8 * maxForks
 	forks := j.forksOf(access.Pointer, &budget)
 	for _, f := range forks {
-		// Nothing says that a choice not taken is in bounds, so only the slowest walks are trusted not to wrap.
-		if _, step := j.scev.Affine(f.address); !step.IsConst(0) && !step.IsConst(access.Size) && !step.IsConst(-access.Size) {
+		// Nothing says that a choice not taken is in bounds. So the slowest walks are trusted not to wrap,
+		// and others only if the trip count keeps them short.
+		_, step := j.scev.Affine(f.address)
+		if step == nil || !step.IsConst(0) && !step.IsConst(access.Size) && !step.IsConst(-access.Size) && !j.travelsLittle(step) {
 			return whole
 		}
 	}
@@ -127,7 +133,7 @@ func (j *judge) addressesOf(access *facts.Access) []fork {
 func (j *judge) forksOf(v *ir.Value, budget *int) []fork {
 	e := j.scev.Of(v)
 	if start, _ := j.scev.Affine(e); start != nil || !j.Contains(v) || j.isHeaderPhi(v) {
-		return []fork{{e, v}}
+		return []fork{{address: e, pointer: v}}
 	}
 	if *budget--; *budget < 0 {
 		return nil
@@ -148,6 +154,14 @@ func (j *judge) forksOf(v *ir.Value, budget *int) []fork {
 	case ir.BitCast:
 		if v.Type.IsPointer() && v.Args[0].Type.IsPointer() {
 			return j.forksOf(v.Args[0], budget)
+		}
+	case ir.SExt, ir.ZExt:
+		if !j.scev.Describes(v.Args[0].Type) {
+			return nil
+		}
+		forks = j.forksOf(v.Args[0], budget)
+		for i := range forks {
+			forks[i].address, forks[i].extended = j.scev.Resize(forks[i].address, e.Bits, v.Op == ir.SExt), true
 		}
 	case ir.Add, ir.Sub, ir.GEP:
 		return j.combineForks(v, budget)
@@ -185,7 +199,7 @@ func (j *judge) combineForks(v *ir.Value, budget *int) []fork {
 			if e == nil {
 				return nil
 			}
-			forks = append(forks, fork{e, left.pointer})
+			forks = append(forks, fork{e, left.pointer, left.extended || right.extended})
 		}
 	}
 	return forks

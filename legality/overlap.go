@@ -114,6 +114,9 @@ func (p *pairing) mayAlias(f, g *family) (x, y *facts.Access) {
 }
 
 func (p *pairing) settle(f, g *family, x, y *facts.Access) {
+	if f.extended || g.extended {
+		p.Features |= facts.ExtendedFork
+	}
 	shared := slices.ContainsFunc(f.objects, func(object *ir.Value) bool { return slices.Contains(g.objects, object) })
 	switch {
 	case f.step == nil || g.step == nil:
@@ -223,11 +226,16 @@ func (p *pairing) apart(f, g *family) bool {
 	return between(highF, lowG) || between(highG, lowF)
 }
 
+// travelsLittle reports whether the trip count keeps a walk to a quarter of the address space.
+func (j *judge) travelsLittle(step *scev.Expr) bool {
+	b := j.scev.Bounds(step)
+	high, low := bits.Mul64(uint64(max(b.SMax, -b.SMin)), j.count.Max)
+	return high == 0 && b.SMin > -maxOffset && bits.Len64(low) < step.Bits-2
+}
+
 // travelsExactly reports whether a family covers too little of the address space to wrap around it.
 func (p *pairing) travelsExactly(f *family) bool {
-	step := p.scev.Bounds(f.step)
-	high, low := bits.Mul64(uint64(max(step.SMax, -step.SMin)), p.count.Max)
-	if high == 0 && step.SMin > -maxOffset && bits.Len64(low) < f.step.Bits-2 {
+	if p.travelsLittle(f.step) {
 		return true
 	}
 	// An access that every iteration makes stays within one object.
@@ -299,7 +307,7 @@ func (p *pairing) neverComesRound(f *family) bool {
 
 func (p *pairing) refuseCollision(source, sink *facts.Access) {
 	before := p.refusal
-	if p.limitLanes(source, sink, 1); p.refusal != before {
+	if p.limitLanes(source, sink, 1); p.refusal != before && p.refusal.Code == UnsafeDependence {
 		p.refusal.Message += ", where their different steps bring them together; they start too close for an overlap check to pass"
 	}
 }

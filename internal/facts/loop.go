@@ -208,6 +208,8 @@ const (
 	CrossingCheck                // an overlap check between walks through one object at different steps
 	EarlyAndCountedExit          // an early exit beside a counted one that is not the latch
 	DisjointIndices              // an irregular access is independent because of its index's range
+	ExtendedFork                 // a choice of indices that is extended before it makes an address
+	ComparedFork                 // an address computed from a choice is at a safe distance from another
 	VectorLibrary                // Options.HasVectorForm
 	AssumedRestrict              // Options.Restrict
 	AssumedReassoc               // Options.Reassoc

@@ -52,6 +52,8 @@ var lacking = [...]struct {
 	{facts.MixedSizes, "it does not compare overlapping accesses of different sizes"},
 	{facts.EarlyAndCountedExit, "it does not take an early exit beside a counted exit before the latch"},
 	{facts.DisjointIndices, "it does not bound an irregular index by its range"},
+	{facts.ExtendedFork, "it does not follow a choice of indices through an extension"},
+	{facts.ComparedFork, "it does not compare an address computed from a choice with others in its object"},
 	{facts.ScalarCall, "one of its calls has no vector form"},
 }
 

@@ -85,6 +85,7 @@ const (
 	scrambled                       // masked, halved or the like
 	fixed                           // the same in every iteration
 	indirect                        // read from memory
+	chosen                          // one of two, by a select
 	walking                         // by a pointer of its own
 )
 
@@ -207,6 +208,13 @@ func (g *generator) index(how indexing, offset int) operand {
 	case scrambled:
 		op := oneOf(g.choose, "and", "and", "lshr", "urem", "xor", "or", "udiv", "sdiv")
 		return wide(g.binary(op, g.affine(i, 1, offset, ""), constant(i.kind, oneOf(g.choose, 7, 1, 3, 2, 6))))
+	case chosen:
+		if g.choose.chance(50) {
+			i = wide(i)
+		}
+		other := g.affine(i, oneOf(g.choose, how.scale, how.scale, 1, 0), offset+oneOf(g.choose, 1, -1, 4, -5), how.flags)
+		which := g.compare("icmp ne", g.binary("and", i, constant(i.kind, oneOf(g.choose, 1, 2, 5))), constant(i.kind, 0))
+		return wide(g.selectOf(which, g.affine(i, how.scale, offset, how.flags), other))
 	case fixed:
 		return oneOf(g.choose, constant(i64, offset), constant(i64, 20+offset), operand{i64, "%m"})
 	case indirect:
@@ -230,6 +238,8 @@ func (g *generator) address(a *array) (operand, kind) {
 		how.scale = oneOf(g.choose, -how.scale, -how.scale, 2*how.scale, 0)
 	} else if g.theme != recordTheme && g.counter.trips > 0 && g.choose.chance(10) { // a table beside the walk
 		how.form = indirect
+	} else if g.theme != searchTheme && g.choose.chance(6) {
+		how.form = chosen
 	}
 	offset := oneOf(g.choose, 0, 0, 0, 0, 0, 1, 1, 2, 3, -1, -2, 4, 5, 8, -4, 17)
 	if g.theme == searchTheme || g.theme == controlTheme && g.choose.chance(50) {

@@ -101,6 +101,8 @@ func tally(covered map[string]int, l *facts.Loop) {
 		"a call per lane":           l.Features.Has(facts.ScalarCall),
 		"two kinds of exit":         l.Features.Has(facts.EarlyAndCountedExit),
 		"indices apart by range":    l.Features.Has(facts.DisjointIndices),
+		"a compared fork":           l.Features.Has(facts.ComparedFork),
+		"an extended fork":          l.Features.Has(facts.ExtendedFork),
 		"a folded tail":             l.CanFoldTail,
 	} {
 		if covered[topic] += 0; present {

@@ -128,3 +128,70 @@ exit:
 !8 = distinct !{}
 !9 = distinct !{!9, !10}
 !10 = !{!"llvm.loop.parallel_accesses", !8}
+
+; Each choice has a range to check.
+; EXPECT forks_strided#1: verdict=legal checks=2 check-kinds=overlap
+define void @forks_strided(ptr %a, ptr %b, ptr noalias %c, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %c.p = getelementptr inbounds i1, ptr %c, i64 %i
+  %which = load i1, ptr %c.p
+  %j = mul i64 %i, 3
+  %from = select i1 %which, i64 %i, i64 %j
+  %x.p = getelementptr inbounds i32, ptr %b, i64 %from
+  %x = load i32, ptr %x.p
+  %out = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, 1000
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; The choice not taken may run out of the address space.
+; EXPECT forks_strided_far#1: verdict=unsupported code=unbounded-address
+define void @forks_strided_far(ptr %a, ptr %b, ptr noalias %c, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %c.p = getelementptr inbounds i1, ptr %c, i64 %i
+  %which = load i1, ptr %c.p
+  %j = mul i64 %i, 3
+  %from = select i1 %which, i64 %i, i64 %j
+  %x.p = getelementptr inbounds i32, ptr %b, i64 %from
+  %x = load i32, ptr %x.p
+  %out = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; The choice is made in 32 bits.
+; EXPECT forks_extended#1: verdict=legal checks=2 check-kinds=overlap
+define void @forks_extended(ptr %a, ptr %b, ptr noalias %c, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %c.p = getelementptr inbounds i1, ptr %c, i64 %i
+  %which = load i1, ptr %c.p
+  %short = trunc i64 %i to i32
+  %k = select i1 %which, i32 %short, i32 0
+  %from = zext i32 %k to i64
+  %x.p = getelementptr inbounds i32, ptr %b, i64 %from
+  %x = load i32, ptr %x.p
+  %out = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, 1000
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

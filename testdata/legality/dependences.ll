@@ -497,3 +497,47 @@ loop:
 exit:
   ret void
 }
+
+; Either choice is read before it is overwritten.
+; EXPECT chooses_ahead#1: verdict=legal checks=0 max-safe-lanes=none
+define void @chooses_ahead(ptr %a, ptr noalias %c, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %c.p = getelementptr inbounds i1, ptr %c, i64 %i
+  %which = load i1, ptr %c.p
+  %j = add nsw i64 %i, 1
+  %from = select i1 %which, i64 %i, i64 %j
+  %x.p = getelementptr inbounds i32, ptr %a, i64 %from
+  %x = load i32, ptr %x.p
+  %out = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; One choice is what the last iteration stored.
+; EXPECT chooses_behind#1: verdict=unsupported code=dependence-form
+define void @chooses_behind(ptr %a, ptr noalias %c, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %c.p = getelementptr inbounds i1, ptr %c, i64 %i
+  %which = load i1, ptr %c.p
+  %j = add nsw i64 %i, -1
+  %from = select i1 %which, i64 %i, i64 %j
+  %x.p = getelementptr inbounds i32, ptr %a, i64 %from
+  %x = load i32, ptr %x.p
+  %out = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %x, ptr %out
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
