@@ -32,15 +32,18 @@ func (c *chain) settleChoice() bool {
 		r.Form, r.Merge = facts.AnyOf, facts.Or
 		return true
 	}
-	step, signed := c.direction(r.Chosen)
+	step, signed, spare := c.direction(r.Chosen)
 	switch {
 	case step == 0:
-		c.refuseAt(ReductionForm, c.choices[0], "%s keeps the last of some values that are not a counter with room for a sentinel", r.Phi)
+		c.refuseAt(ReductionForm, c.choices[0], "%s keeps the last of some values that are not a counter", r.Phi)
 		return false
 	case signed:
 		r.Form, r.Merge = facts.FindLast, facts.SMax
 	default:
 		r.Form, r.Merge = facts.FindLast, facts.UMax
+	}
+	if r.Flagged = !spare; r.Flagged {
+		c.Features |= facts.NoSentinel
 	}
 	if step < 0 {
 		r.Form, r.Merge = facts.FindFirst, minimumFor(r.Merge)
@@ -48,26 +51,28 @@ func (c *chain) settleChoice() bool {
 	return true
 }
 
-// direction returns the step of a counter that never wraps, as signed or as unsigned, and that never
-// takes the value at the end it moves away from, which marks lanes that have not chosen. Otherwise the
-// step is zero.
-func (j *judge) direction(v *ir.Value) (step int64, signed bool) {
+// direction returns the step of a counter that never wraps, as signed or as unsigned, or else zero. The
+// value at the end it moves away from is spare if it never takes it, and can mark lanes that have not chosen.
+func (j *judge) direction(v *ir.Value) (step int64, signed, spare bool) {
 	if !v.Type.IsInt() || v.Type.Bits > 64 {
-		return 0, false
+		return 0, false, false
 	}
 	start, stride := j.scev.Affine(j.scev.Of(v))
 	// A poison value that is chosen and later replaced still takes part in the merge, as if without flags.
 	if step, _ = stride.AsConst(); step == 0 || !j.scev.StaysPoison(v) && !j.computesExactly(v) {
-		return 0, false
+		return 0, false, false
 	}
 	first, largest := j.scev.Bounds(start), bits.Mask(v.Type.Bits)
-	if j.scev.NeverWraps(v, true) && (step > 0 && first.SMin >= -int64(largest/2) || step < 0 && first.SMax < int64(largest/2)) {
-		return step, true
+	asSigned, asUnsigned := j.scev.NeverWraps(v, true), j.scev.NeverWraps(v, false)
+	switch {
+	case asSigned && (step > 0 && first.SMin >= -int64(largest/2) || step < 0 && first.SMax < int64(largest/2)):
+		return step, true, true
+	case asUnsigned && (step > 0 && first.UMin > 0 || step < 0 && first.UMax < largest):
+		return step, false, true
+	case asSigned || asUnsigned:
+		return step, asSigned, false
 	}
-	if j.scev.NeverWraps(v, false) && (step > 0 && first.UMin > 0 || step < 0 && first.UMax < largest) {
-		return step, false
-	}
-	return 0, false
+	return 0, false, false
 }
 
 // isArgUse reports whether user is part of an argmin or argmax on the running value v:

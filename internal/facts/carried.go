@@ -105,8 +105,10 @@ type Reduction struct {
 	Casts        []*ir.Value
 	// Stores write the running value to one invariant address. A widened loop skips them and stores
 	// the result once, afterwards.
-	Stores  []*ir.Value
-	Chosen  *ir.Value
+	Stores []*ir.Value
+	Chosen *ir.Value
+	// Flagged: Chosen may take every value, so a mask tells which lanes have chosen.
+	Flagged bool
 	Partner *Reduction // set on both halves of an argmin or argmax
 }
 

@@ -210,6 +210,7 @@ const (
 	DisjointIndices              // an irregular access is independent because of its index's range
 	ExtendedFork                 // a choice of indices that is extended before it makes an address
 	ComparedFork                 // an address computed from a choice is at a safe distance from another
+	NoSentinel                   // a search whose counter leaves no value to mark a lane that has not chosen
 	VectorLibrary                // Options.HasVectorForm
 	AssumedRestrict              // Options.Restrict
 	AssumedReassoc               // Options.Reassoc

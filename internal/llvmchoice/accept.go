@@ -54,6 +54,7 @@ var lacking = [...]struct {
 	{facts.DisjointIndices, "it does not bound an irregular index by its range"},
 	{facts.ExtendedFork, "it does not follow a choice of indices through an extension"},
 	{facts.ComparedFork, "it does not compare an address computed from a choice with others in its object"},
+	{facts.NoSentinel, "it needs a value that the searched counter never takes"},
 	{facts.ScalarCall, "one of its calls has no vector form"},
 }
 

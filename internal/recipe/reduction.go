@@ -193,6 +193,9 @@ func (w *lowering) closeReduction(r *facts.Reduction) {
 	if n.shape == Single {
 		return
 	}
+	if r.Flagged {
+		w.emitChoiceRecord(r, of(targets.Or, targets.I1), targets.ReduceOr)
+	}
 	if r.NarrowBits > 0 {
 		n.elem = targets.Int(r.NarrowBits)
 	}
@@ -201,6 +204,22 @@ func (w *lowering) closeReduction(r *facts.Reduction) {
 		w.plan.Impossible = "the target cannot do " + final.String()
 	}
 	w.plan.Finish = append(w.plan.Finish, final)
+}
+
+// emitChoiceRecord carries a second vector beside a search, which each of its selects updates, and
+// which is reduced after the loop.
+func (w *lowering) emitChoiceRecord(r *facts.Reduction, update targets.Operation, reduce targets.Opcode) {
+	start := w.input(Input{Elem: update.Elem})
+	record := start
+	for _, link := range r.Chain {
+		if link.Op == ir.Select {
+			n := helper(MaskLogic, Vector, update)
+			n.cost = w.vectorCost(update)
+			record = w.add(n, w.read(w.insts[w.Loop.index(link)].args[0], Vector), record)
+		}
+	}
+	w.keep(record)
+	w.plan.Finish = append(w.plan.Finish, w.operation(at(of(reduce, update.Elem), w.vf), Work, 1))
 }
 
 // emitNaNTest leaves the vector loop on a NaN, since minnum and maxnum then depend on the order.

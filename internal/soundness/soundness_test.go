@@ -103,6 +103,7 @@ func tally(covered map[string]int, l *facts.Loop) {
 		"indices apart by range":    l.Features.Has(facts.DisjointIndices),
 		"a compared fork":           l.Features.Has(facts.ComparedFork),
 		"an extended fork":          l.Features.Has(facts.ExtendedFork),
+		"a search without sentinel": l.Features.Has(facts.NoSentinel),
 		"a folded tail":             l.CanFoldTail,
 	} {
 		if covered[topic] += 0; present {

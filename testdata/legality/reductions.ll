@@ -419,3 +419,22 @@ declare i32 @llvm.smin.i32(i32, i32)
 declare i32 @llvm.smax.i32(i32, i32)
 declare i32 @llvm.umin.i32(i32, i32)
 declare i32 @llvm.umax.i32(i32, i32)
+
+; The counter may start at the least value, so a mask tells which lanes have chosen.
+; EXPECT last_negative_from#1: verdict=legal checks=0 reductions=find-last
+define i64 @last_negative_from(ptr %a, i64 %first, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ %first, %entry ], [ %next, %loop ]
+  %r = phi i64 [ -1, %entry ], [ %r.next, %loop ]
+  %x.p = getelementptr inbounds i8, ptr %a, i64 %i
+  %x = load i8, ptr %x.p
+  %negative = icmp slt i8 %x, 0
+  %r.next = select i1 %negative, i64 %i, i64 %r
+  %next = add nsw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i64 %r.next
+}
