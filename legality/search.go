@@ -35,8 +35,9 @@ func (c *chain) settleChoice() bool {
 	step, signed, spare := c.direction(r.Chosen)
 	switch {
 	case step == 0:
-		c.refuseAt(ReductionForm, c.choices[0], "%s keeps the last of some values that are not a counter", r.Phi)
-		return false
+		r.Form, r.Merge, r.ByIteration = facts.FindLast, facts.UMax, true
+		c.Features |= facts.LastValue
+		return true
 	case signed:
 		r.Form, r.Merge = facts.FindLast, facts.SMax
 	default:
@@ -119,7 +120,7 @@ func (j *judge) pairArgReductions() {
 
 func (j *judge) pairArg(extreme *facts.Reduction, choice *ir.Value) bool {
 	index := j.Info(choice).Reduction
-	if index == nil || index.Form != facts.FindLast || len(index.Chain) != 1 ||
+	if index == nil || index.Form != facts.FindLast || index.ByIteration || len(index.Chain) != 1 ||
 		extreme.Partner != nil || len(extreme.Stores)+len(index.Stores) > 0 {
 		return false
 	}

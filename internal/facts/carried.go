@@ -109,7 +109,10 @@ type Reduction struct {
 	Chosen *ir.Value
 	// Flagged: Chosen may take every value, so a mask tells which lanes have chosen.
 	Flagged bool
-	Partner *Reduction // set on both halves of an argmin or argmax
+	// ByIteration: Chosen of a FindLast is no counter, so each lane also keeps the iteration in which it
+	// last chose. Merge applies to those, and the result is the value of the lane that wins.
+	ByIteration bool
+	Partner     *Reduction // set on both halves of an argmin or argmax
 }
 
 // A Recurrence is a header phi that holds the value Previous had one iteration earlier. Its vector

@@ -211,6 +211,7 @@ const (
 	ExtendedFork                 // a choice of indices that is extended before it makes an address
 	ComparedFork                 // an address computed from a choice is at a safe distance from another
 	NoSentinel                   // a search whose counter leaves no value to mark a lane that has not chosen
+	LastValue                    // a search for the last of some values that are no counter
 	VectorLibrary                // Options.HasVectorForm
 	AssumedRestrict              // Options.Restrict
 	AssumedReassoc               // Options.Reassoc

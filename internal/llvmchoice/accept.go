@@ -55,6 +55,7 @@ var lacking = [...]struct {
 	{facts.ExtendedFork, "it does not follow a choice of indices through an extension"},
 	{facts.ComparedFork, "it does not compare an address computed from a choice with others in its object"},
 	{facts.NoSentinel, "it needs a value that the searched counter never takes"},
+	{facts.LastValue, "it finds the last selected value only if that is a counter"},
 	{facts.ScalarCall, "one of its calls has no vector form"},
 }
 

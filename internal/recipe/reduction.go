@@ -34,7 +34,17 @@ func (w *lowering) emitReductionPhi(i int, r *facts.Reduction) Ref {
 		n.scale = w.partialScale(r)
 		start = w.input(Input{Origin: Hoisted, Elem: n.elem})
 	}
-	return w.add(n, start, start)
+	phi := w.add(n, start, start)
+	if r.Flagged || r.ByIteration { // closeChoiceRecord finds it right after the phi
+		elem := targets.I1
+		if r.ByIteration {
+			elem = w.nodes[counter].elem
+		}
+		nothing := w.input(Input{Elem: elem})
+		n.elem, n.op.Elem = elem, elem
+		w.add(n, nothing, nothing)
+	}
+	return phi
 }
 
 // A term is what one link adds to a partial reduction: an extended value, or the product of two.
@@ -193,8 +203,12 @@ func (w *lowering) closeReduction(r *facts.Reduction) {
 	if n.shape == Single {
 		return
 	}
-	if r.Flagged {
-		w.emitChoiceRecord(r, of(targets.Or, targets.I1), targets.ReduceOr)
+	if r.Flagged || r.ByIteration {
+		w.closeChoiceRecord(r, phi+1)
+	}
+	if r.ByIteration {
+		w.plan.Finish = append(w.plan.Finish, w.operation(at(of(targets.Extract, n.elem), w.vf), Extract, 1))
+		return
 	}
 	if r.NarrowBits > 0 {
 		n.elem = targets.Int(r.NarrowBits)
@@ -206,20 +220,24 @@ func (w *lowering) closeReduction(r *facts.Reduction) {
 	w.plan.Finish = append(w.plan.Finish, final)
 }
 
-// emitChoiceRecord carries a second vector beside a search, which each of its selects updates, and
-// which is reduced after the loop.
-func (w *lowering) emitChoiceRecord(r *facts.Reduction, update targets.Operation, reduce targets.Opcode) {
-	start := w.input(Input{Elem: update.Elem})
-	record := start
+// closeChoiceRecord updates the vector that a search carries beside its values: a mask of the lanes that
+// have chosen, or the vector step in which each last did. It is reduced after the loop.
+func (w *lowering) closeChoiceRecord(r *facts.Reduction, phi Ref) {
+	elem, record := w.nodes[phi].elem, phi
+	update, reduce, now := of(targets.Or, elem), targets.ReduceOr, none
+	if r.ByIteration {
+		update, reduce, now = of(targets.Select, elem), reduceOpcode[r.Merge], counter
+	}
 	for _, link := range r.Chain {
 		if link.Op == ir.Select {
-			n := helper(MaskLogic, Vector, update)
+			n := helper(Widened, Vector, update)
 			n.cost = w.vectorCost(update)
-			record = w.add(n, w.read(w.insts[w.Loop.index(link)].args[0], Vector), record)
+			record = w.add(n, w.read(w.insts[w.Loop.index(link)].args[0], Vector), now, record)
 		}
 	}
-	w.keep(record)
-	w.plan.Finish = append(w.plan.Finish, w.operation(at(of(reduce, update.Elem), w.vf), Work, 1))
+	w.closePhi(phi, record)
+	w.keep(phi)
+	w.plan.Finish = append(w.plan.Finish, w.operation(at(of(reduce, elem), w.vf), Work, 1))
 }
 
 // emitNaNTest leaves the vector loop on a NaN, since minnum and maxnum then depend on the order.

@@ -139,8 +139,11 @@ func (g *generator) position(k kind) operand {
 
 // selection keeps an invariant, a position or any value from the last iteration that meets a condition.
 func (g *generator) selection() *variable {
-	k := oneOf(g.choose, g.counter.kind, g.counter.kind, g.intKind())
-	v, what := g.accumulator(k), g.choose(5)
+	k, what := oneOf(g.choose, g.counter.kind, g.counter.kind, g.intKind()), g.choose(5)
+	if what == 1 {
+		k = g.anyKind()
+	}
+	v := g.accumulator(k)
 	v.update = func() {
 		var chosen operand
 		switch what {
@@ -152,7 +155,7 @@ func (g *generator) selection() *variable {
 			chosen = g.position(k)
 		}
 		condition := g.condition()
-		if g.choose.chance(6) {
+		if !k.isFloat() && g.choose.chance(6) {
 			condition = g.compare("icmp "+oneOf(g.choose, "slt", "ne"), v.current, g.value(k))
 		}
 		if g.depth > 0 && g.choose.chance(50) {

@@ -104,6 +104,7 @@ func tally(covered map[string]int, l *facts.Loop) {
 		"a compared fork":           l.Features.Has(facts.ComparedFork),
 		"an extended fork":          l.Features.Has(facts.ExtendedFork),
 		"a search without sentinel": l.Features.Has(facts.NoSentinel),
+		"a last value":              l.Features.Has(facts.LastValue),
 		"a folded tail":             l.CanFoldTail,
 	} {
 		if covered[topic] += 0; present {

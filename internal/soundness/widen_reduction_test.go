@@ -14,10 +14,11 @@ type partial struct {
 	start    interp.Value
 	values   []interp.Value
 	selected mask
+	when     []uint64 // the iteration in which each lane last selected
 }
 
 func (w *widened) newPartial(r *facts.Reduction) *partial {
-	p := &partial{selects: r.Form != facts.Plain, start: w.m.Get(r.Start)}
+	p := &partial{selects: r.Form != facts.Plain, start: w.m.Get(r.Start), when: make([]uint64, w.width)}
 	for lane := range w.width {
 		if lane == 0 || p.selects || r.Merge.IsMinMax() {
 			p.values = append(p.values, p.start)
@@ -59,7 +60,7 @@ func (w *widened) accumulate(r *facts.Reduction) {
 			}
 			p.values[0] = w.lane(r.Exit, lane)
 		} else if next := w.lane(r.Exit, lane); !p.selects || !next.Poison {
-			p.values[lane], p.selected = next, p.selected|1<<lane
+			p.values[lane], p.selected, p.when[lane] = next, p.selected|1<<lane, w.first+uint64(lane)
 		}
 	}
 }
@@ -70,7 +71,7 @@ func (w *widened) reduce(r *facts.Reduction) interp.Value {
 	if r.Ordered {
 		return p.values[0]
 	}
-	result, found := p.start, false
+	result, found, latest := p.start, false, uint64(0)
 	for lane := w.width - 1; lane >= 0; lane-- {
 		value := p.values[lane]
 		switch {
@@ -80,6 +81,10 @@ func (w *widened) reduce(r *facts.Reduction) interp.Value {
 			return entryValue(w.m, w.Loop, r.Chosen)
 		case r.Form == facts.ArgMinMaxIndex && w.partials[r.Partner].values[lane] != w.reduce(r.Partner):
 			continue
+		case r.ByIteration:
+			if p.when[lane] >= latest {
+				result, latest = value, p.when[lane]
+			}
 		case found:
 			result = w.merge(r, result, value)
 		default:

@@ -355,8 +355,8 @@ exit:
   ret i64 %r.next
 }
 
-; Values have no order that tells which lane chose last.
-; EXPECT last_negative_value#1: verdict=unsupported code=reduction-form
+; Values have no order, so each lane keeps the iteration in which it chose.
+; EXPECT last_negative_value#1: verdict=legal checks=0 reductions=find-last
 define i32 @last_negative_value(ptr %a, i64 %n) {
 entry:
   br label %loop
@@ -374,8 +374,9 @@ exit:
   ret i32 %r.next
 }
 
-; The sum overflows at first and then comes back in range, so its nsw does not make it fall steadily.
-; EXPECT overflowing_position#1: verdict=unsupported code=reduction-form
+; The sum overflows at first and then comes back in range, so its nsw does not make it fall steadily: it is
+; searched as any value is.
+; EXPECT overflowing_position#1: verdict=legal reductions=find-last
 define i8 @overflowing_position(ptr %a) {
 entry:
   br label %loop
