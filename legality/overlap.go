@@ -262,6 +262,7 @@ func (p *pairing) settleByDistance(f, g *family) bool {
 	}
 	var nearest int64
 	var source, sink *facts.Access
+	var overtakes bool
 	for _, s := range f.streams {
 		for _, t := range g.streams {
 			if s.order == t.order || !s.Store && !t.Store {
@@ -276,6 +277,8 @@ func (p *pairing) settleByDistance(f, g *family) bool {
 				distance = leastDistance(later, earlier, low, high, stepF)
 			} else {
 				distance = p.firstMeeting(later, earlier, low, laterStep, earlierStep)
+				overtakes = overtakes || !p.travelsLittle(f.step) || !p.travelsLittle(g.step) ||
+					!p.keepsSide(low+earlier.offset-later.offset, earlierStep, laterStep)
 			}
 			if distance > 0 && uint64(distance) <= p.count.Max && (nearest == 0 || distance < nearest) {
 				nearest, source, sink = distance, later.Access, earlier.Access
@@ -296,7 +299,17 @@ func (p *pairing) settleByDistance(f, g *family) bool {
 	if stepF != stepG {
 		p.Features |= facts.UnequalSteps
 	}
+	if overtakes {
+		p.Features |= facts.Overtaking
+	}
 	return true
+}
+
+// keepsSide reports whether two short walks go one way, and the one that starts gap bytes after the other
+// is either never behind it or always.
+func (p *pairing) keepsSide(gap, step, otherStep int64) bool {
+	last := gap + (step-otherStep)*int64(p.count.Max)
+	return step > 0 && otherStep > 0 && gap >= 0 == (last >= 0) || step < 0 && otherStep < 0 && gap <= 0 == (last <= 0)
 }
 
 // neverComesRound reports whether a family with a constant step cannot drift round the address space

@@ -212,6 +212,7 @@ const (
 	ComparedFork                 // an address computed from a choice is at a safe distance from another
 	NoSentinel                   // a search whose counter leaves no value to mark a lane that has not chosen
 	LastValue                    // a search for the last of some values that are no counter
+	Overtaking                   // of two accesses with unequal steps, neither is known to stay ahead in one direction
 	VectorLibrary                // Options.HasVectorForm
 	AssumedRestrict              // Options.Restrict
 	AssumedReassoc               // Options.Reassoc

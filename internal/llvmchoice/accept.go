@@ -88,12 +88,21 @@ func Accept(loop *facts.Loop, setting Setting) Acceptance {
 func stepObjection(loop *facts.Loop) string {
 	switch {
 	case loop.Features.Has(facts.SameObjectCheck):
-	case loop.Features.Has(facts.UnequalSteps):
+	case loop.Features.Has(facts.Overtaking), loop.Features.Has(facts.UnequalSteps) && isNarrowlyBounded(loop):
 		return "it does not compare accesses that move through one object at different steps"
 	case loop.Features.Has(facts.CrossingCheck):
 		return "it does not check accesses that move through one object at different steps"
 	}
 	return ""
+}
+
+// isNarrowlyBounded reports whether the safe lanes are too few for LLVM, which wants a distance that
+// varies to span two vector registers.
+func isNarrowlyBounded(loop *facts.Loop) bool {
+	const twoRegisters = 64 // bytes, with 256-bit vectors
+	return loop.MaxSafeLanes > 0 && !slices.ContainsFunc(loop.Accesses, func(a *facts.Access) bool {
+		return a.Store && int64(loop.MaxSafeLanes)*a.Size >= twoRegisters
+	})
 }
 
 func reductionObjection(loop *facts.Loop, setting Setting) string {
