@@ -34,6 +34,13 @@ func TestAcceptanceMatchesOpt(t *testing.T) {
 		// A load must match one earlier store exactly, or be at least 32 stores behind.
 		shifted(3, 1), shifted(6, 2), shifted(12, 4), shifted(16, 16), shifted(24, 8), shifted(65, 2), shifted(130, 4),
 		{"for (long i = 0; i < n; i++) a[i] = a[i + 3] * 3;", 0},
+		{"for (long i = 0; i < 1000; i++) a[i] = a[2 * i] * 3;", 0},
+		{"for (long i = 0; i < n; i++) a[2 * i + 3] = a[i] * 3;", 1},
+		{"for (long i = 0; i < n; i++) a[i] = a[1001 - i] * 3;", 1},
+		{"for (long i = 0; i < 1000; i++) a[i + 256] = a[i * i & 255];", 1},
+		{"for (long i = 0; i < n; i++) a[i] = a[i & 4 ? i : i + 1] * 3;", 1},
+		{"for (long i = 0; i < n; i++) m = a[i] < 0 ? a[i] : m; *a = m;", 1},
+		{"for (long i = 0; i < n; i++) { int g(int) __attribute__((const)); a[i] = g(a[i]); }", 1},
 		{"for (long i = 0; i < n; i++, a += n) *a = i;", 1},
 		{"for (long i = 0; i < n; i++) if (a[i] & 1) m = a[i] > m ? a[i] : m; *a = m;", 1},
 	} {
