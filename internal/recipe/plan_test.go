@@ -2,6 +2,7 @@ package recipe_test
 
 import (
 	"fmt"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -156,4 +157,24 @@ func check(plan *recipe.Plan) error {
 		return fmt.Errorf("the recipes cost %d, and the plan %d", total, plan.Cost)
 	}
 	return nil
+}
+
+func TestASearchCarriesARecordOfItsChoices(t *testing.T) {
+	text, err := os.ReadFile("../../testdata/legality/reductions.ll")
+	require.NoError(t, err)
+	module, err := ir.Parse("reductions.ll", text)
+	require.NoError(t, err)
+	carried := map[string][]targets.Elem{}
+	for _, builder := range recipetest.Builders(t, module, "x86-64-v3", "") {
+		if name := builder.Loop.IR.Func().Name; builder.Loop.Legal {
+			for _, r := range builder.Plan(recipe.VF{Lanes: 4}, recipe.Remainder).Recipes {
+				if r.Kind == recipe.ReductionPhi {
+					carried[name] = append(carried[name], r.Elem)
+				}
+			}
+		}
+	}
+	assert.Len(t, carried["last_negative"], 1)
+	assert.Equal(t, []targets.Elem{targets.I64, targets.I1}, carried["last_negative_from"])
+	assert.Equal(t, []targets.Elem{targets.I32, targets.I64}, carried["last_negative_value"])
 }

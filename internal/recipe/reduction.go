@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"math"
 	"slices"
 
 	"github.com/vplan/vplan/internal/facts"
@@ -38,13 +39,21 @@ func (w *lowering) emitReductionPhi(i int, r *facts.Reduction) Ref {
 	if r.Flagged || r.ByIteration { // closeChoiceRecord finds it right after the phi
 		elem := targets.I1
 		if r.ByIteration {
-			elem = w.nodes[counter].elem
+			elem = w.stepElem()
 		}
 		nothing := w.input(Input{Elem: elem})
 		n.elem, n.op.Elem = elem, elem
 		w.add(n, nothing, nothing)
 	}
 	return phi
+}
+
+// stepElem is a type that can number the loop's steps.
+func (w *lowering) stepElem() targets.Elem {
+	if trip := w.Loop.Trip; trip.Backedges.Bits <= 32 || trip.Max > 0 && trip.Max <= math.MaxUint32 {
+		return targets.I32
+	}
+	return targets.I64
 }
 
 // A term is what one link adds to a partial reduction: an extended value, or the product of two.
@@ -230,9 +239,10 @@ func (w *lowering) closeChoiceRecord(r *facts.Reduction, phi Ref) {
 	}
 	for _, link := range r.Chain {
 		if link.Op == ir.Select {
-			n := helper(Widened, Vector, update)
-			n.cost = w.vectorCost(update)
-			record = w.add(n, w.read(w.insts[w.Loop.index(link)].args[0], Vector), now, record)
+			i := w.Loop.index(link)
+			n := w.nodeFor(i, Widened)
+			n.op, n.shape, n.elem, n.priced, n.cost = update, Vector, elem, true, w.vectorCost(update)
+			record = w.add(n, w.read(w.insts[i].args[0], Vector), now, record)
 		}
 	}
 	w.closePhi(phi, record)

@@ -211,6 +211,8 @@ func (g *generator) index(how indexing, offset int) operand {
 	case chosen:
 		if g.choose.chance(50) {
 			i = wide(i)
+		} else if i.kind == i64 && g.counter.trips > 0 {
+			i = g.resize(i, i32, "")
 		}
 		other := g.affine(i, oneOf(g.choose, how.scale, how.scale, 1, 0), offset+oneOf(g.choose, 1, -1, 4, -5), how.flags)
 		which := g.compare("icmp ne", g.binary("and", i, constant(i.kind, oneOf(g.choose, 1, 2, 5))), constant(i.kind, 0))
