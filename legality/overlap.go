@@ -41,7 +41,7 @@ func (j *judge) checkDependences() {
 		j.checkFamily(f)
 	}
 	if j.Hints.Parallel && !slices.ContainsFunc(families, func(f *family) bool { return f.moved }) {
-		j.Features |= facts.ParallelAccesses
+		j.Features = j.Features&^(facts.ComparedFork|facts.MixedSizes|facts.SymbolicStep) | facts.ParallelAccesses
 		j.refusal, j.MaxSafeLanes, j.Dependences = nil, 0, nil
 		p.eachPair(families, func(f, g *family, _, _ *facts.Access) { j.pinFamily(f); j.pinFamily(g) })
 		return
