@@ -84,7 +84,7 @@ func newMachine(target *targets.Target, preferred, minLegal, userCap int) machin
 	if preferred > 0 && len(target.Views()) > 1 {
 		limit = min(limit, max(preferred, narrowestRegister))
 	}
-	if m.base.RegisterBits > limit {
+	if m.base.RegisterBits > limit || m.base.ScalableBits == 0 && m.base.LegalBits > limit {
 		m.vectorBits = limit
 	}
 	if wide := target.View(limit, minLegal); wide.RegisterBits > m.base.RegisterBits && wide.RegisterBits <= limit {

@@ -96,7 +96,7 @@ func hasRole(r *recipe.Recipe, role recipe.Role) bool {
 // lineCrossings returns the share of a wide access's registers that span two cache lines, and so take two
 // turns. Arrays are taken to start on a line; an offset that is not a constant may be anything.
 func (g *graph) lineCrossings(access *facts.Access) float64 {
-	bytes := int64(min(g.plan.Lanes()*int(access.Size), g.view.RegisterBits/8))
+	bytes := int64(min(g.plan.Lanes()*int(access.Size), g.width/8))
 	if access.Start == nil || bytes <= access.Size || g.core.CacheLineBytes == 0 {
 		return 0
 	}

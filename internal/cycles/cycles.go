@@ -56,6 +56,18 @@ func (m *Model) Scalar() Estimate {
 	return m.Estimate(Layout{Main: m.builder.Plan(recipe.One, recipe.Remainder), UF: 1})
 }
 
+// registerBits returns the width of the registers that hold vectors of a VF. A preference for narrow ones
+// does not split a wider vector, and fixed vectors may not fill a scalable register.
+func (m *Model) registerBits(vf recipe.VF) int {
+	switch {
+	case vf.Scalable:
+		return m.view.RegisterBits
+	case m.view.ScalableBits > 0:
+		return min(m.view.RegisterBits, m.view.LegalBits)
+	}
+	return m.view.LegalBits
+}
+
 func (m *Model) body(plan *recipe.Plan) *body {
 	for _, b := range m.bodies {
 		if b.plan == plan {

@@ -98,11 +98,11 @@ func (g *graph) fuseExtension(i int) {
 // bytes, so no core does worse; some scheduling models charge the memory form for a shuffle across halves.
 func (g *graph) capAtHalves(i int) {
 	n := &g.nodes[i]
-	if n.work.Lanes < 4 || g.bits(n.work.Elem) < g.view.RegisterBits {
+	if n.work.Lanes < 4 || g.bits(n.work.Elem) < g.width {
 		return
 	}
 	half := n.work
-	for half.Lanes /= 2; half.Lanes > 1 && int(half.Lanes)*half.Elem.Bits() >= g.view.RegisterBits; {
+	for half.Lanes /= 2; half.Lanes > 1 && int(half.Lanes)*half.Elem.Bits() >= g.width; {
 		half.Lanes /= 2
 	}
 	pieces := float64(n.work.Lanes / half.Lanes)

@@ -13,6 +13,7 @@ import (
 type graph struct {
 	*Model
 	plan  *recipe.Plan
+	width int    // of a vector register, in bits
 	nodes []node // parallel to plan.Recipes
 }
 
@@ -32,7 +33,7 @@ type node struct {
 
 func (m *Model) newGraph(plan *recipe.Plan) graph {
 	m.work.nodes = slices.Grow(m.work.nodes[:0], len(plan.Recipes))[:len(plan.Recipes)]
-	g := graph{Model: m, plan: plan, nodes: m.work.nodes}
+	g := graph{Model: m, plan: plan, width: m.registerBits(plan.VF), nodes: m.work.nodes}
 	clear(g.nodes)
 	for i := range plan.Recipes {
 		r := &plan.Recipes[i]
@@ -145,5 +146,5 @@ func (g *graph) registers(r *recipe.Recipe) int {
 }
 
 func (g *graph) registersOf(bits int) int {
-	return max((bits+g.view.RegisterBits-1)/g.view.RegisterBits, 1)
+	return max((bits+g.width-1)/g.width, 1)
 }

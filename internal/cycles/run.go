@@ -77,7 +77,7 @@ func (m *Model) Estimate(layout Layout) Estimate {
 	if e.Lanes > 1 {
 		e.scalar = m.remainder(m.builder.Plan(recipe.One, recipe.Remainder))
 	}
-	e.RegisterBits = min(max(main.widestBits, main.groupBits), m.view.RegisterBits)
+	e.RegisterBits = min(max(main.widestBits, main.groupBits), m.registerBits(layout.Main.VF))
 	if e.RegisterBits >= clockedDownBits && m.core.WideClock > 0 {
 		e.slowdown = 1 / m.core.WideClock
 	}

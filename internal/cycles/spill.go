@@ -96,7 +96,7 @@ func (use registerUse) shortage(uf, available int) shortage {
 
 // memoryPrices returns the prices of loading and storing a whole register.
 func (m *Model) memoryPrices(vf recipe.VF) (load, store *targets.Price) {
-	op := targets.Operation{Opcode: targets.PlainLoad, Elem: targets.I32, Lanes: uint16(m.view.RegisterBits / 32)}
+	op := targets.Operation{Opcode: targets.PlainLoad, Elem: targets.I32, Lanes: uint16(m.registerBits(vf) / 32)}
 	if vf.Scalable {
 		op.Lanes, op.Scalable = uint16(max(m.view.GranuleBits/32, 1)), true
 	}
