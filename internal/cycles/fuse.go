@@ -194,7 +194,7 @@ func (g *graph) readsMemory(i int) bool {
 	case targets.KindStore, targets.KindMaskedStore, targets.KindInterleaved, targets.KindLoad, targets.KindLane, targets.KindCall:
 		return false
 	case targets.KindInteger:
-		_, immediate := g.constant(i, 1)
+		_, immediate := g.immediate(i)
 		shifts := work.Opcode == targets.Shl || work.Opcode == targets.LShr || work.Opcode == targets.AShr
 		return !immediate || work.Lanes > 1 && !shifts
 	}

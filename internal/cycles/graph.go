@@ -93,12 +93,12 @@ func (g *graph) operand(i, n int) int {
 	return int(g.plan.Recipes[i].Operands[n])
 }
 
-// constant returns operand n of recipe i if it is an integer constant.
-func (g *graph) constant(i, n int) (int64, bool) {
-	if i < 0 || n >= len(g.plan.Recipes[i].Operands) || !g.plan.Recipes[i].Operands[n].IsInput() {
+// immediate returns the second operand of recipe i if it is an integer constant.
+func (g *graph) immediate(i int) (int64, bool) {
+	if i < 0 || len(g.plan.Recipes[i].Operands) < 2 || !g.plan.Recipes[i].Operands[1].IsInput() {
 		return 0, false
 	}
-	value := g.plan.Inputs[g.plan.Recipes[i].Operands[n].Input()].Value
+	value := g.plan.Inputs[g.plan.Recipes[i].Operands[1].Input()].Value
 	if value == nil {
 		return 0, false
 	}

@@ -98,7 +98,7 @@ func (g *graph) fuseWideMultiply(i int) {
 	a, b, ok := g.extensions(i)
 	elem := g.nodes[i].work.Elem
 	// Where extension folds into the loads, the plain multiply is already the cheaper form.
-	if ok && g.plan.VF.IsVector() && elem.Bits() == 2*a.from.Bits() && !(g.core.MemoryOperands && a.from != targets.I32) {
+	if ok && g.plan.VF.IsVector() && elem.Bits() == 2*a.from.Bits() && (!g.core.MemoryOperands || a.from == targets.I32) {
 		g.replace(i, g.like(i, pick(a.signed, targets.WideMulSigned, targets.WideMulUnsigned), elem, a.from), a.at, b.at)
 	}
 }
@@ -109,7 +109,7 @@ func (g *graph) fuseWideMultiply(i int) {
 func (g *graph) fuseAverage(i int) bool {
 	shift := g.only(i, 0)
 	outer := g.only(shift, 0)
-	if by, _ := g.constant(shift, 1); by != 1 || !g.is(shift, targets.LShr) || !g.is(outer, targets.Add) || !g.plan.VF.IsVector() {
+	if by, _ := g.immediate(shift); by != 1 || !g.is(shift, targets.LShr) || !g.is(outer, targets.Add) || !g.plan.VF.IsVector() {
 		return false
 	}
 	inner, other := g.only(outer, 0), g.only(outer, 1)
@@ -119,9 +119,9 @@ func (g *graph) fuseAverage(i int) bool {
 	if !g.is(inner, targets.Add) {
 		return false
 	}
-	rounding, _ := g.constant(inner, 1)
+	rounding, _ := g.immediate(inner)
 	if other < 0 {
-		rounding, _ = g.constant(outer, 1)
+		rounding, _ = g.immediate(outer)
 		other = g.only(inner, 1)
 	}
 	elem := g.nodes[i].work.Elem
@@ -138,12 +138,12 @@ func (g *graph) fuseMultiplyHigh(i int) bool {
 	elem := g.nodes[i].work.Elem
 	shift := g.only(i, 0)
 	product := g.only(shift, 0)
-	by, _ := g.constant(shift, 1)
+	by, _ := g.immediate(shift)
 	if by != int64(elem.Bits()) || !g.is(shift, targets.LShr, targets.AShr) || !g.is(product, targets.Mul) || !g.plan.VF.IsVector() {
 		return false
 	}
 	a, b, ok := g.extensions(product)
-	if factor, constant := g.constant(product, 1); constant && factor >= 0 && factor>>(by-1) == 0 {
+	if factor, constant := g.immediate(product); constant && factor >= 0 && factor>>(by-1) == 0 {
 		a, ok = g.extension(g.only(product, 0))
 		b = a
 	}
@@ -166,8 +166,8 @@ func (g *graph) fuseSaturation(i int) bool {
 	if !g.is(lower, targets.SMax) || !g.is(upper, targets.SMin, targets.UMin) || !g.plan.VF.IsVector() || work.Elem.Bits() > 32 {
 		return false
 	}
-	low, okLow := g.constant(lower, 1)
-	high, okHigh := g.constant(upper, 1)
+	low, okLow := g.immediate(lower)
+	high, okHigh := g.immediate(upper)
 	values := int64(1) << work.Elem.Bits()
 	return okLow && okHigh && high-low == values-1 && (low == 0 || low == -values/2) &&
 		g.replace(i, g.like(i, pick(low < 0, targets.NarrowSigned, targets.NarrowUnsigned), work.Elem, work.From), outer, inner)

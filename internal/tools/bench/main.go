@@ -55,7 +55,9 @@ type job struct {
 	args    []string
 }
 
-func (b *bench) plan(path string) job { return job{b.vplan, []string{"plan", "--format", "json", path}} }
+func (b *bench) plan(path string) job {
+	return job{b.vplan, []string{"plan", "--format", "json", path}}
+}
 
 // A usage is in milliseconds and mebibytes.
 type usage struct{ cpu, wall, memory float64 }
