@@ -78,7 +78,8 @@ func (g *graph) fuseDot(i int) bool {
 		return false
 	}
 	a, b, ok := g.extensions(difference)
-	if !ok || a.from != targets.I8 || !g.replace(i, g.like(i, targets.DotSigned, elem, targets.I16), product) {
+	// The back end finds this form only while the differences fit one register.
+	if !ok || a.from != targets.I8 || g.bits(targets.I16) > g.width || !g.replace(i, g.like(i, targets.DotSigned, elem, targets.I16), product) {
 		return false
 	}
 	g.replace(difference, g.like(i, targets.Sub, targets.I16, 0))

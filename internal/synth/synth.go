@@ -20,9 +20,9 @@ func Directions() []Direction {
 		{"functions", 300, Functions},
 		{"loops in a function", 300, Loops},
 		{"blocks in a function", 5000, outerBlocks},
-		{"blocks in a loop", 100, blocks},
-		{"instructions in a loop", 1000, Instructions},
-		{"accesses in a loop", 200, accesses},
+		{"blocks in a loop", 1500, blocks},
+		{"instructions in a loop", 5000, Instructions},
+		{"accesses in a loop", 2000, accesses},
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -68,6 +69,7 @@ func (b *bench) inTurn(ctx context.Context, jobs ...job) ([]usage, error) {
 	samples := make([][3][]float64, len(jobs))
 	for range b.rounds {
 		for i, j := range jobs {
+			shrink()
 			out, err := j.program.Run(ctx, toolchain.Command{Args: j.args})
 			if err != nil {
 				return nil, err
@@ -82,6 +84,13 @@ func (b *bench) inTurn(ctx context.Context, jobs ...job) ([]usage, error) {
 		medians[i] = usage{median(s[0]), median(s[1]), median(s[2])}
 	}
 	return medians, nil
+}
+
+// shrink keeps this process's size out of a child's peak memory, which on Linux starts at its parent's.
+func shrink() {
+	debug.FreeOSMemory()
+	const resetPeak = "5"
+	_ = os.WriteFile("/proc/self/clear_refs", []byte(resetPeak), 0) // other systems lack it, and do not need it
 }
 
 func median(values []float64) float64 {
