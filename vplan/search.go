@@ -14,7 +14,7 @@ import (
 const (
 	// hintMargin is the gain over the compiler's own choice for which a hint is asked. Less is within the
 	// model's error between similar plans.
-	hintMargin = 1.04
+	hintMargin = 1.03
 	// maxUF is the largest interleave count tried. Eight parts hide the longest latency of any target.
 	maxUF = 8
 	// maxFoldedUF is lower: masks for further parts cost more than the steps that they save.

@@ -40,7 +40,7 @@ const (
 	stageEntryCycles = 1
 	// epilogueCycles is what a layout with a vector epilogue pays for its further tests and jumps: the gap
 	// between the same main loop with and without one, on Zen 3.
-	epilogueCycles = 2
+	epilogueCycles = 3
 	// exposedOverhead is the share of all that which still shows when the loops leave issue slots to spare.
 	exposedOverhead = 0.4
 	// windowShare is the part of the reorder buffer that is free for the next run to start while this one

@@ -26,6 +26,9 @@ const (
 	// takenBranchCycles is the issue time lost where the back edge ends a fetch group: on average a third of
 	// a cycle, from loops of 4 to 12 micro-ops on Zen 3.
 	takenBranchCycles = 0.35
+	// shortestStep is the least that a step takes. One cycle is the limit, which such loops reach only when
+	// their code is well placed.
+	shortestStep = 1.3
 	// contention is how much longer a step takes when its second bound is as tight as its first, since no
 	// core schedules perfectly. It fades with the square of the second's share.
 	contention = 0.08
@@ -65,7 +68,7 @@ func (m *Model) step(b *body, uf int, interleaved bool) Step {
 	if gathers := b.gatherCycles * parts; gathers > s.Resource {
 		s.Resource, s.Busiest = gathers, nil
 	}
-	s.Issue = max(s.MicroOps/m.core.IssueWidth+takenBranchCycles, 1)
+	s.Issue = max(s.MicroOps/m.core.IssueWidth+takenBranchCycles, shortestStep)
 	s.Branches = b.mispredicts * parts * m.core.MispredictPenalty
 
 	parallel := b.chains.parallel
