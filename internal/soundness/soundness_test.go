@@ -64,7 +64,9 @@ func TestLegalLoopsGiveTheSameResultsWidened(t *testing.T) {
 	assert.GreaterOrEqual(t, 3*widened, 2*legal, "two thirds of the legal loops must run widened")
 	for _, topic := range slices.Sorted(maps.Keys(covered)) {
 		t.Logf("%7d with %s", covered[topic], topic)
-		assert.Positive(t, covered[topic], "no loop ran widened with %s", topic)
+		if !testing.Short() { // rapid then runs a fifth of the loops, too few for the rare forms
+			assert.Positive(t, covered[topic], "no loop ran widened with %s", topic)
+		}
 	}
 }
 
