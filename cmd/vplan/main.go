@@ -30,13 +30,13 @@ func catchSignals(interrupt func()) {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // children would inherit its being ignored
 }
 
-// delayFirstCollection lets the heap reach 32 MiB before it is first collected, and then returns to Go's
-// defaults. Most runs end before that, and save about a fifth of their CPU time.
+// delayFirstCollection lets the heap reach 32 MiB before it is first collected. Most runs end before that,
+// and save about a fifth of their CPU time. Little of a longer run is garbage, so it collects seldom too.
 func delayFirstCollection() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	const percent = 800 // the first collection comes at 4 MiB × percent / 100
-	usual := debug.SetGCPercent(percent)
-	runtime.AddCleanup(new([32]byte), func(usual int) { debug.SetGCPercent(usual) }, usual)
+	const first, later = 800, 250 // the first collection comes at 4 MiB × first / 100
+	debug.SetGCPercent(first)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
 }
