@@ -271,7 +271,7 @@ func droppedCheck(loop *facts.Loop) string {
 	for _, narrow := range checks {
 		for _, wide := range checks {
 			if wide.Bits > narrow.Bits && seemsToImply(wide, narrow) {
-				return fmt.Sprintf("LLVM 22 treats an index that wraps at %d bits as consecutive, and checks only that a %d-bit counter does not wrap",
+				return fmt.Sprintf("it treats an index that wraps at %d bits as consecutive, and checks only that a %d-bit counter does not wrap",
 					narrow.Bits, wide.Bits)
 			}
 		}

@@ -344,6 +344,9 @@ func note(loop *vplan.Loop, plan *vplan.Plan) string {
 	if plan.Hint {
 		parts = append(parts, "hint")
 	}
+	if len(plan.Warnings) > 0 {
+		parts = append(parts, "see warning")
+	}
 	if slices.ContainsFunc(loop.Legality.Reductions, func(r legality.Reduction) bool { return r.Ordered }) {
 		parts = append(parts, "strict order")
 	}
