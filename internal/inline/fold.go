@@ -147,7 +147,7 @@ func (w *walk) evaluate(inst *ir.Value) *ir.Value {
 	}
 	first, last := w.known(inst.Args[0]), w.known(inst.Args[len(inst.Args)-1])
 	if inst.Op == ir.FCmp && first.Op == ir.ConstFloat && last.Op == ir.ConstFloat {
-		return boolConstant(floatsCompare(inst.Pred, first.Float(), last.Float()))
+		return boolConstant(inst.Pred.HoldsForFloats(first.Float(), last.Float()))
 	}
 	a, aKnown := w.knownInt(first)
 	b, bKnown := w.knownInt(last)
@@ -220,18 +220,4 @@ func orderSatisfies(p ir.Predicate, order int) bool {
 		return order < 0
 	}
 	return order <= 0
-}
-
-// floatsCompare uses that a floating-point predicate is a set of outcomes.
-func floatsCompare(p ir.Predicate, a, b float64) bool {
-	outcome := ir.FloatUNO
-	switch {
-	case a == b:
-		outcome = ir.FloatOEQ
-	case a > b:
-		outcome = ir.FloatOGT
-	case a < b:
-		outcome = ir.FloatOLT
-	}
-	return (p-ir.FloatFalse)&(outcome-ir.FloatFalse) != 0
 }

@@ -43,7 +43,7 @@ func (m *Machine) computeFloat(inst *ir.Value, args []Value) (result uint64, bro
 	var f float64
 	switch inst.Op {
 	case ir.FCmp:
-		return truth(compareFloats(inst.Pred, x[0], x[1])), broken, nil
+		return truth(inst.Pred.HoldsForFloats(x[0], x[1])), broken, nil
 	case ir.FPToSI:
 		limit := math.Ldexp(1, to.Bits-1)
 		return uint64(int64(x[0])), !(math.Trunc(x[0]) >= -limit && x[0] < limit), nil
@@ -118,17 +118,4 @@ func MinNum(x, y float64) float64 {
 		return x
 	}
 	return min(x, y)
-}
-
-func compareFloats(pred ir.Predicate, x, y float64) bool {
-	outcome := ir.FloatUNO
-	switch {
-	case x == y:
-		outcome = ir.FloatOEQ
-	case x > y:
-		outcome = ir.FloatOGT
-	case x < y:
-		outcome = ir.FloatOLT
-	}
-	return (pred-ir.FloatFalse)&(outcome-ir.FloatFalse) != 0
 }

@@ -193,6 +193,20 @@ var predicateNames = [...]string{
 // String returns the predicate as IR spells it.
 func (p Predicate) String() string { return predicateNames[p] }
 
+// HoldsForFloats evaluates a floating-point predicate.
+func (p Predicate) HoldsForFloats(a, b float64) bool {
+	outcome := FloatUNO
+	switch {
+	case a == b:
+		outcome = FloatOEQ
+	case a > b:
+		outcome = FloatOGT
+	case a < b:
+		outcome = FloatOLT
+	}
+	return (p-FloatFalse)&(outcome-FloatFalse) != 0
+}
+
 // IsFloat reports whether p belongs to fcmp.
 func (p Predicate) IsFloat() bool { return p >= FloatFalse }
 
