@@ -17,7 +17,8 @@ type Estimate struct {
 
 	main               stage
 	epilogue, scalar   *stage // nil for none
-	folded, leavesOne  bool
+	folded             bool
+	spare              int64 // iterations that must be left to the scalar loop
 	minTripCount       int64
 	window, mispredict float64
 	slowdown           float64
@@ -60,8 +61,11 @@ func (m *Model) Estimate(layout Layout) Estimate {
 	main := m.body(layout.Main)
 	e := Estimate{
 		WidestBits: main.widestBits, minTripCount: layout.MinTripCount, slowdown: 1,
-		folded: layout.Main.Tail == recipe.Folded, leavesOne: layout.Main.NeedsRemainder,
+		folded: layout.Main.Tail == recipe.Folded,
 		window: windowShare * float64(m.core.ReorderBuffer), mispredict: m.core.MispredictPenalty,
+	}
+	if layout.Main.NeedsRemainder {
+		e.spare = 1
 	}
 	transformed := layout.Main.VF.IsVector() || layout.UF > 1
 	if transformed {
@@ -151,10 +155,6 @@ func (e *Estimate) Time(count int64) float64 {
 		e.add(&t, s, float64(steps), float64(min(steps, 1)))
 		left -= steps * s.lanes
 	}
-	spare := int64(0)
-	if e.leavesOne {
-		spare = 1
-	}
 	switch {
 	case count < e.minTripCount && e.scalar != nil:
 		run(&e.main, 0)
@@ -162,9 +162,9 @@ func (e *Estimate) Time(count int64) float64 {
 		run(&e.main, (count-1)/e.main.lanes+1)
 		return e.total(t)
 	default:
-		run(&e.main, (left-spare)/e.main.lanes)
+		run(&e.main, (left-e.spare)/e.main.lanes)
 		if e.epilogue != nil {
-			run(e.epilogue, (left-spare)/e.epilogue.lanes)
+			run(e.epilogue, (left-e.spare)/e.epilogue.lanes)
 		}
 	}
 	e.add(&t, e.scalar, float64(left), float64(min(left, 1)))
@@ -188,10 +188,7 @@ func (e *Estimate) meanTime(count int64) float64 {
 		e.add(&t, &e.main, (float64(count)+left)/lanes, 1)
 		return e.total(t)
 	}
-	spare := 0.0
-	if e.leavesOne {
-		spare = 1
-	}
+	spare := float64(e.spare)
 	e.add(&t, &e.main, (float64(count)-left-spare)/lanes, 1)
 	if e.epilogue != nil {
 		narrow := float64(e.epilogue.lanes)
@@ -216,13 +213,9 @@ func (e *Estimate) BreakEven(scalar *Estimate) int64 {
 	case e.epilogue != nil:
 		unit = e.epilogue.lanes
 	}
-	spare := int64(0)
-	if e.leavesOne {
-		spare = 1
-	}
 	// Time jumps at multiples of the unit, so only those are tried: each at first, then ever fewer.
 	for units := max(int64(math.Ceil(float64(e.minTripCount)/float64(unit))), 1); units*unit <= maxBreakEven; units += 1 + units/16 {
-		if count := units*unit + spare; e.Time(count) < scalar.Time(count) {
+		if count := units*unit + e.spare; e.Time(count) < scalar.Time(count) {
 			return count
 		}
 	}
