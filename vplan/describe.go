@@ -49,7 +49,7 @@ func (w *worker) describe(s *search, widen bool) Plan {
 	for i, o := range listed {
 		c := &plan.Candidates[i]
 		*c = w.candidate(o, out)
-		c.Best, c.Compiler = o.sameCode(out.chosen), o.sameCode(s.compiler) || isUntouched(o) && isUntouched(s.compiler)
+		c.Best, c.Compiler = o.sameCode(out.chosen), o.sameCode(s.compiler) || o.Untouched() && s.compiler.Untouched()
 		if c.Best {
 			c.Choice = plan.Choice
 		}
@@ -74,13 +74,11 @@ func (m *machine) unpricedPlan(widen bool, why string) Plan {
 	return plan
 }
 
-func isUntouched(o *option) bool { return !o.isVector() && o.UF == 1 }
-
 // listOptions returns the scalar loop, the fastest option per VF, the compiler's choice and the plan.
 func listOptions(s *search, out *outcome) []*option {
 	listed := append(make([]*option, 0, len(out.perVF)+3), &out.scalar)
 	add := func(o *option) {
-		if !isUntouched(o) && !slices.ContainsFunc(listed, o.sameCode) {
+		if !o.Untouched() && !slices.ContainsFunc(listed, o.sameCode) {
 			listed = append(listed, o)
 		}
 	}
@@ -128,7 +126,7 @@ func (w *worker) candidate(o *option, out *outcome) Candidate {
 	} else {
 		c.Registers = o.llvm.Registers(o.Plan)
 	}
-	if isUntouched(o) {
+	if o.Untouched() {
 		return c
 	}
 	c.BreakEven = o.estimate.BreakEven(&out.scalar.estimate)

@@ -67,11 +67,11 @@ func shortfall(s *search, slow, fast *option) string {
 	inLoop := slow.estimate.PerIteration() / fast.estimate.PerIteration()
 	whole := slow.time / fast.time
 	label := "VF " + slow.Plan.VF.String() + " × UF " + strconv.Itoa(slow.UF)
-	if isUntouched(slow) {
+	if slow.Untouched() {
 		label = "the scalar loop"
 	}
 	entry := max(int64(slow.estimate.Lanes), slow.MinTripCount)
-	if !isUntouched(slow) && slow.Tail != costs.TailFold && s.workload.Typical() < entry {
+	if !slow.Untouched() && slow.Tail != costs.TailFold && s.workload.Typical() < entry {
 		return label + " needs more iterations to enter its main loop"
 	}
 	switch {
@@ -81,7 +81,7 @@ func shortfall(s *search, slow, fast *option) string {
 		return label + " is bound by " + bounds(&slow.estimate.Step, 1)[0].Name
 	case slow.Tail == costs.TailFold:
 		return label + " runs idle lanes in its last step"
-	case isUntouched(fast) && slow.estimate.Checks > 0:
+	case fast.Untouched() && slow.estimate.Checks > 0:
 		return label + " does not earn back its runtime checks and set-up"
 	}
 	return label + " spends more on set-up and remainder"

@@ -108,7 +108,7 @@ func (w *worker) newPricer(s *search, view *targets.View) *pricer {
 		llvm: llvmchoice.New(builder), model: cycles.New(builder, &w.workspace),
 	}
 	p.out.scalar = p.price(llvmchoice.Choice{Plan: builder.Plan(recipe.One, recipe.Remainder), UF: 1, Tail: costs.TailNone})
-	if own := p.llvm.Own(); own.Plan.VF.IsVector() || own.UF > 1 {
+	if own := p.llvm.Own(); !own.Untouched() {
 		p.out.own = p.price(own)
 	} else {
 		p.out.own = p.out.scalar
@@ -121,7 +121,7 @@ func (p *pricer) price(choice llvmchoice.Choice) option {
 	o := option{Choice: choice, llvm: p.llvm}
 	o.estimate = p.model.Estimate(cycles.Layout{Main: choice.Plan, UF: choice.UF, Epilogue: choice.Epilogue, MinTripCount: choice.MinTripCount})
 	o.time = o.estimate.Over(p.workload)
-	if !isUntouched(&o) {
+	if !o.Untouched() {
 		o.toll = o.time * sizeToll * o.estimate.MicroOps
 	}
 	return o
@@ -225,7 +225,7 @@ func (p *pricer) try(hint llvmchoice.Hint) (option, bool) {
 		return option{}, false
 	}
 	choice, honoured := p.llvm.Under(hint)
-	if !honoured || choice.Unsafe != "" && (choice.Plan.VF.IsVector() || choice.UF > 1) {
+	if !honoured || choice.Unsafe != "" && !choice.Untouched() {
 		return option{}, false
 	}
 	// Without an epilogue, a width hint gives the same code and does not rest on predicting LLVM's VF.
@@ -233,7 +233,7 @@ func (p *pricer) try(hint llvmchoice.Hint) (option, bool) {
 		return option{}, false
 	}
 	o := p.out.scalar
-	if choice.Plan.VF.IsVector() || choice.UF > 1 {
+	if !choice.Untouched() {
 		o = p.price(choice)
 	}
 	o.hint, o.hinted = hint, true
@@ -245,7 +245,7 @@ func (p *pricer) try(hint llvmchoice.Hint) (option, bool) {
 		p.asOwn = o
 	}
 	// A step longer than every run would only be a roundabout way to ask for the scalar loop.
-	entered := hint.Predicate || isUntouched(&o) || int64(o.estimate.Lanes) <= p.workload.Longest()
+	entered := hint.Predicate || o.Untouched() || int64(o.estimate.Lanes) <= p.workload.Longest()
 	if entered && o.time <= p.out.scalar.time && o.estimate.Spills == 0 && o.score() < p.best.score() {
 		p.best = o
 	}

@@ -25,6 +25,9 @@ type Choice struct {
 	Unsafe       string // how LLVM's code can change the result; see Acceptance
 }
 
+// Untouched reports whether the loop is neither vectorized nor interleaved.
+func (c *Choice) Untouched() bool { return !c.Plan.VF.IsVector() && c.UF == 1 }
+
 // A Hint is a request as clang's pragmas write it. Fields that are set replace the loop's own hints.
 type Hint struct {
 	Width      recipe.VF // zero for none; a vector width also enables vectorization
