@@ -15,7 +15,7 @@ func TestRowsThatLLVMHasWrongAreCorrected(t *testing.T) {
 	}{
 		{"znver4", "load <16 x float>", 1}, {"znver4", "store <16 x float>", 2}, {"znver4", "fma <16 x float>", 1},
 		{"znver4", "permute <8 x float>", 0.5}, {"znver4", "icmp <16 x i32>", 1},
-		{"znver5", "load <16 x float>", 0.5}, {"znver5", "fma <16 x float>", 0.5},
+		{"znver5", "load <16 x float>", 0.5}, {"znver5", "fma <16 x float>", 0.5}, {"znver5", "mul i32", 1.0 / 3},
 		{"icelake-server", "fma <16 x float>", 0.5}, {"sapphirerapids", "fma <16 x float>", 0.5},
 		{"skylake", "sdiv i32", 6}, {"sapphirerapids", "sdiv i32", 6}, {"haswell", "xor <8 x i32>", 1.0 / 3},
 		{"apple-m1", "fdiv <4 x float>", 1},

@@ -59,7 +59,7 @@ func (p *pricer) chooseHint() {
 	var objection string
 	for i := 0; i < len(p.hints) && tried < mostLeaders; i++ {
 		o := &p.hints[i]
-		if gain(o, &out.own) < p.margin() {
+		if gain(o, &out.own) < p.marginOver(o, &out.own) {
 			continue
 		}
 		if needsRegularData(o, &out.own) {
@@ -95,6 +95,15 @@ func needsRegularData(o, other *option) bool {
 
 // margin is the gain for which a hint is given.
 func (s *search) margin() float64 { return max(s.machine.own.Target.HintMargin, nearTie) }
+
+// marginOver is the gain that one option needs over another. Two VFs are lowered apart, so each main loop brings an
+// error of its own, which counts where the runs are long.
+func (s *search) marginOver(o, other *option) float64 {
+	if o.Plan.VF != other.Plan.VF && !s.tailMatters(other) {
+		return s.margin() * s.margin()
+	}
+	return s.margin()
+}
 
 // gain returns how much faster an option is than another, where they differ.
 func gain(o, other *option) float64 {

@@ -84,7 +84,7 @@ func whyLost(s *search, o *option, out *outcome) string {
 		return "it is slower than the scalar loop"
 	case o.time < chosen.time && !o.Untouched() && !s.enters(o):
 		return "no run is long enough to enter its main loop"
-	case o.time < chosen.time && gain(o, &out.own) < s.margin():
+	case o.time < chosen.time && gain(o, &out.own) < s.marginOver(o, &out.own):
 		return "it gains " + percent(out.own.time/o.time) + ", too little to be worth a hint"
 	case o.time < chosen.time && needsRegularData(o, &out.own):
 		return "it " + onlyOnRegularData

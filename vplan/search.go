@@ -229,8 +229,8 @@ func (p *pricer) scalarPartsPay() bool {
 }
 
 // tailMatters reports whether so much of a run lies outside the main loop that masking it might pay.
-func (p *pricer) tailMatters(o *option) bool {
-	count := p.workload.Typical()
+func (s *search) tailMatters(o *option) bool {
+	count := s.workload.Typical()
 	return o.estimate.PerIteration()*float64(count) < (1-foldingShare)*o.time
 }
 

@@ -40,6 +40,7 @@ func (g *graph) foldAddresses() (count pointerCount) {
 		case !computed:
 		case access.Pattern == facts.Irregular || r.Kind == recipe.GatherMemory:
 			g.foldIndex(int(pointer))
+		case r.Kind == recipe.ScalarizedMemory && g.comesFromLanes(int(pointer)):
 		default:
 			g.release(pointer)
 			s := stream{step: access.Step}
@@ -57,6 +58,20 @@ func (g *graph) foldAddresses() (count pointerCount) {
 		}
 	}
 	return count
+}
+
+// comesFromLanes reports whether an address is taken out of a vector, where strength reduction cannot follow it.
+func (g *graph) comesFromLanes(pointer int) bool {
+	for ; pointer >= 0; pointer = g.operand(pointer, 0) {
+		r := &g.plan.Recipes[pointer]
+		if r.Inst == nil || r.Inst.Op != ir.GEP {
+			return false
+		}
+		if r.Shape == recipe.Vector || hasRole(r, recipe.Extract) {
+			return true
+		}
+	}
+	return false
 }
 
 // A pointerCount tells the pointers of consecutive accesses, for which a scalable access may use the counter, from the rest.
@@ -118,10 +133,32 @@ func hasRole(r *recipe.Recipe, role recipe.Role) bool {
 	return false
 }
 
-// lineCrossings returns the share of a wide access's registers that span two cache lines, and so take two
-// turns. Arrays are taken to start on a line; an offset that is not a constant may be anything.
-func (g *graph) lineCrossings(access *facts.Access) float64 {
-	bytes := int64(min(g.plan.Lanes()*int(access.Size), g.width/8))
+// chargeCrossings adds the further turns that a recipe's registers take where they span two cache lines.
+func (g *graph) chargeCrossings(into *demand, i int) {
+	r := &g.plan.Recipes[i]
+	first, lanes := g.access(r), g.plan.VF.Lanes
+	if first == nil || len(r.Ops) == 0 || g.nodes[i].work.Opcode == 0 {
+		return
+	}
+	if r.Kind == recipe.InterleavedMemory && first.Group != nil && !g.plan.VF.Scalable {
+		first, lanes = first.Group.Members[0], lanes*first.Group.Factor
+	} else if r.Kind != recipe.WideMemory && r.Kind != recipe.ReversedMemory {
+		return
+	}
+	plain, turns := g.like(i, targets.PlainLoad, r.Elem, 0), g.core.CrossingLoadTurns
+	if first.Store {
+		plain.Opcode, turns = targets.PlainStore, g.core.CrossingStoreTurns
+	}
+	factor := lanes / g.plan.VF.Lanes
+	if share := g.lineCrossings(first, factor); share > 0 {
+		into.occupy(g.view.Price(plain), share*max(turns-1, 0)*float64(factor))
+	}
+}
+
+// lineCrossings returns the share of a wide access's registers that span two cache lines, where it moves so many
+// elements a lane. Arrays are taken to start on a line; an offset that is not a constant may be anything.
+func (g *graph) lineCrossings(access *facts.Access, perLane int) float64 {
+	bytes := int64(min(g.plan.Lanes()*perLane*int(access.Size), g.width/8))
 	if access.Start == nil || bytes <= access.Size || g.core.CacheLineBytes == 0 {
 		return 0
 	}

@@ -140,15 +140,7 @@ func (g *graph) charge(b *body, i int) {
 			b.gatherCycles += g.core.GatherLaneCycles * float64(g.plan.Lanes())
 		}
 	}
-	if access := g.access(r); access != nil && len(r.Ops) > 0 && (r.Kind == recipe.WideMemory || r.Kind == recipe.ReversedMemory) {
-		if share := g.lineCrossings(access); share > 0 && n.work.Opcode != 0 {
-			plain, turns := g.like(i, targets.PlainLoad, r.Elem, 0), g.core.CrossingLoadTurns
-			if access.Store {
-				plain.Opcode, turns = targets.PlainStore, g.core.CrossingStoreTurns
-			}
-			into.occupy(g.view.Price(plain), share*max(turns-1, 0))
-		}
-	}
+	g.chargeCrossings(into, i)
 }
 
 // replaced reports whether a fused operation does the work of op. Lane-by-lane accesses keep what

@@ -255,12 +255,53 @@ func TestPairsOfBytesNeedNoShuffleWhereBytesPermute(t *testing.T) {
 }
 
 func TestARepeatedValueTakesOnePermutationARegister(t *testing.T) {
-	e := estimate(t, model(t, "icelake-server", "i8", "", `%x = load i8, ptr %pa
+	m := model(t, "icelake-server", "i8", "", `%x = load i8, ptr %pa
   %p0 = getelementptr inbounds [3 x i8], ptr %b, i64 %i
   %p1 = getelementptr inbounds i8, ptr %p0, i64 1
   %p2 = getelementptr inbounds i8, ptr %p0, i64 2
   store i8 %x, ptr %p0
   store i8 %x, ptr %p1
-  store i8 %x, ptr %p2`), 32, 1)
-	assert.InDelta(t, 3, e.Resource, 0.01)
+  store i8 %x, ptr %p2`)
+	assert.InDelta(t, 3, estimate(t, m, 32, 1).Resource, 0.01)
+	assert.GreaterOrEqual(t, estimate(t, m, 16, 1).Resource, 4.0, "at 16 lanes clang emits eight alignments besides")
+}
+
+func TestEveryResultOfAPartWaitsInARegister(t *testing.T) {
+	m := model(t, "haswell", "float", "", `%x = load float, ptr %pa
+  %y = load float, ptr %pb
+  %plus = fadd float %x, %y
+  %minus = fsub float %x, %y
+  store float %plus, ptr %pa
+  store float %minus, ptr %pb`)
+	assert.Zero(t, estimate(t, m, 8, 4).Spills)
+	assert.Positive(t, estimate(t, m, 8, 8).Spills, "sixteen results leave no register for an operand")
+}
+
+func TestAGroupAtAnOffsetCrossesCacheLines(t *testing.T) {
+	loads := func(field int) float64 {
+		return estimate(t, model(t, "znver5", "i64", "", fmt.Sprintf(
+			"%%q = getelementptr inbounds [2 x i64], ptr %%a, i64 %%i, i64 %d\n %%x = load i64, ptr %%q\n store i64 %%x, ptr %%pb", field)), 8, 1).Resource
+	}
+	assert.InDelta(t, 1, loads(0), 0.01, "two lines on two ports")
+	assert.InDelta(t, 2, loads(1), 0.01, "each of which takes two turns")
+}
+
+func TestAMaskOfDoublesIsPackedWithoutLeavingItsRegisters(t *testing.T) {
+	e := estimate(t, model(t, "haswell", "double", "", `%x = load double, ptr %pa
+  %y = load double, ptr %pb
+  %less = fcmp olt double %x, %y
+  %flag = zext i1 %less to i8
+  %q = getelementptr inbounds i8, ptr %c, i64 %i
+  store i8 %flag, ptr %q`), 16, 1)
+	assert.InDelta(t, 8, e.Resource, 1, "clang emits eight shuffles")
+}
+
+func TestAnAddressOutOfAVectorIsMovedLaneByLane(t *testing.T) {
+	e := estimate(t, model(t, "znver5", "i8", "", `%twice = shl nuw nsw i64 %i, 1
+  %p0 = getelementptr inbounds i8, ptr %a, i64 %twice
+  %p1 = getelementptr inbounds i8, ptr %p0, i64 1
+  %x = load i8, ptr %p0
+  %y = xor i8 %x, 7
+  store i8 %y, ptr %p1`), 16, 1)
+	assert.GreaterOrEqual(t, e.Resource, 16.0, "one move out of a vector a cycle")
 }

@@ -43,12 +43,23 @@ func (g *graph) resizeMasks(b *body) {
 			if from == 0 || from == lanes || g.nodes[operand].gone {
 				continue
 			}
-			resize := targets.Operation{Opcode: targets.SExt, Elem: lanes, From: from, Lanes: uint16(g.plan.VF.Lanes)}
-			if lanes < from {
-				resize.Opcode = targets.NarrowSigned
-			}
-			b.part.add(g.view.Price(resize), 1)
+			g.resizeMask(b, from, lanes)
 		}
+	}
+}
+
+func (g *graph) resizeMask(b *body, from, to targets.Elem) {
+	resize := targets.Operation{Opcode: targets.SExt, Elem: to, From: from, Lanes: uint16(g.plan.VF.Lanes)}
+	if to < from {
+		resize.Opcode = targets.NarrowSigned
+	}
+	if to < from && from == targets.I64 {
+		// Both halves of a lane are alike, so it is packed as two, for which x86 has an instruction.
+		b.part.add(g.view.Price(targets.Operation{Opcode: targets.NarrowSigned, Elem: targets.I16, From: targets.I32, Lanes: 2 * resize.Lanes}), 1)
+		resize.From = targets.I32
+	}
+	if resize.From != to {
+		b.part.add(g.view.Price(resize), 1)
 	}
 }
 

@@ -65,6 +65,9 @@ func (g *graph) fuseRepetition(i int) bool {
 		slices.ContainsFunc(members[2:], func(member recipe.Ref) bool { return member != members[1] }) {
 		return false
 	}
+	if store.Elem == targets.I8 && store.Factor == 3 && g.bits(store.Elem) == narrowestBits {
+		return false // LLVM has a fixed sequence for three registers of bytes, and uses it whatever they hold
+	}
 	permutation := g.permutation(store.Elem, int(store.Lanes))
 	if permutation == nil || g.bits(store.Elem) > widestBits || !g.replace(i, g.like(i, targets.PlainStore, store.Elem, 0)) {
 		return false

@@ -48,7 +48,6 @@ func (g *graph) registerUse() registerUse {
 		if seen[i] > 1 {
 			live -= int(seen[i] - 1)
 		}
-		before := live
 		for _, operand := range r.Operands {
 			if operand.IsInput() || int(operand) >= i || seen[operand] > 0 {
 				continue
@@ -58,7 +57,7 @@ func (g *graph) registerUse() registerUse {
 			live += count
 		}
 		if access := g.access(r); access != nil && access.Store {
-			use.stored = max(use.stored, live-before)
+			use.stored = max(use.stored, live)
 		}
 		use.temporary = max(use.temporary, live)
 	}

@@ -22,16 +22,20 @@ type limit struct {
 
 // The limits lie just below what is reached, so that any real loss fails.
 var limits = map[string]limit{
-	"icelake-server.on.icelake-server, long":  {0.915, 1.24, 4},
-	"icelake-server.on.icelake-server, short": {0.87, 1.28, 4},
-	"x86-64-v3.on.icelake-server, long":       {0.93, 1, 4},
-	"x86-64-v3.on.icelake-server, short":      {0.955, 1.15, 5},
-	"x86-64-v3.on.znver4, long":               {0.945, 1.005, 2},
+	"icelake-server.on.icelake-server, long":  {0.91, 1.245, 3},
+	"icelake-server.on.icelake-server, short": {0.88, 1.29, 4},
+	"x86-64-v3.on.icelake-server, long":       {0.93, 1, 1},
+	"x86-64-v3.on.icelake-server, short":      {0.95, 1.155, 4},
+	"x86-64-v3.on.znver4, long":               {0.945, 1.01, 1},
 	"x86-64-v3.on.znver4, short":              {0.965, 1.15, 0},
+	"x86-64-v3.on.znver5, long":               {0.94, 1.005, 3},
+	"x86-64-v3.on.znver5, short":              {0.965, 1.14, 2},
 	"znver3.on.znver3, long":                  {0.95, 1.025, 2},
-	"znver3.on.znver3, short":                 {0.97, 1.175, 1},
-	"znver4.on.znver4, long":                  {0.95, 1.04, 3},
+	"znver3.on.znver3, short":                 {0.965, 1.175, 0},
+	"znver4.on.znver4, long":                  {0.955, 1.045, 1},
 	"znver4.on.znver4, short":                 {0.96, 1.245, 4},
+	"znver5.on.znver5, long":                  {0.95, 1.025, 2},
+	"znver5.on.znver5, short":                 {0.96, 1.3, 4},
 }
 
 func TestPlansHoldOnEveryStoredCPU(t *testing.T) {

@@ -10,6 +10,7 @@ const (
 	unsourced   = "commonly stated; not checked against a source"
 	timedOnZen3 = "timed on an EPYC (Zen 3)"
 	timedOnZen4 = "timed on an EPYC (Zen 4)"
+	timedOnZen5 = "timed on an EPYC (Zen 5)"
 	timedOnICX  = "timed on a Xeon (Ice Lake)"
 	uopsDivide  = "https://uops.info/html-instr/DIV_R32.html and DIV_R64.html"
 	firestorm   = "https://dougallj.github.io/applecpu/firestorm.html and firestorm-simd.html"
@@ -48,6 +49,7 @@ var coreErrata = []coreErratum{
 		fitted: func(c *targets.Core) {
 			c.TakenBranchCycles, c.ShortestStep, c.Contention, c.WindowShare = 0.4, 1.5, 0.2, 0.6
 			c.EntryCycles, c.StageCycles, c.EpilogueCycles, c.FoldCycles = 12, 0.4, 1.25, 5
+			c.CrossingLoadTurns, c.CrossingStoreTurns = 3.5, 3
 		},
 	},
 	{
@@ -100,6 +102,18 @@ var coreErrata = []coreErratum{
 	{
 		cores: "znver5", what: "4 accesses a cycle, and two vector stores", source: unsourced,
 		units: map[string]int{"agu012": 4, "lsu": 4, "load": 4, "fpst": 2},
+	},
+	{
+		cores: "znver5", what: "A gather holds the front end for 0.65 cycles a lane, and a scatter for 0.9",
+		source: timedOnZen5, microcode: microcode{0.8, 0.65, 0.9},
+	},
+	{cores: "znver5", what: "Three integer pipes multiply", source: timedOnZen5, units: map[string]int{"multiplier": 3}},
+	{
+		cores: "znver5", what: "The overheads of a loop are fitted", source: "whole loops " + timedOnZen5,
+		fitted: func(c *targets.Core) {
+			c.TakenBranchCycles, c.Contention, c.LongBodyDrag, c.EntryCycles, c.ExposedOverhead = 0.7, 0.25, 0.15, 8, 1
+			c.CrossingStoreTurns, c.FoldCycles = 1.5, 5
+		},
 	},
 	{
 		cores: appleM1, what: "8 instructions a cycle, 623 in flight; 6 integer, 4 vector and 4 memory units, of which 3 load and 2 store", source: firestorm,
@@ -244,9 +258,12 @@ var errata = []erratum{
 	},
 	{cores: "znver5", what: "One 512-bit store a cycle", source: unsourced, match: `^vmov\w+ %zmm\d+, .*\(`, scale: busy{"fpst": 2}},
 	{
-		cores: "znver5", what: "Simple vector operations and floating-point adds take 2 cycles", source: unsourced,
-		match: `^v(p(add|sub|and|or|xor|min|max|abs|s[lr][la])\w*|(add|sub)[ps][sd]) [^(]*$`, latency: 2,
+		cores: "znver5", what: "Simple vector operations and floating-point adds take 2 cycles", source: timedOnZen5,
+		match: `^v(p(add|sub|and|or|xor|min|max|abs|s[lr][la])\w*|(add|sub|andn?|x?or)[ps][sd]) [^(]*$`, latency: 2,
 	},
+	{cores: "znver5", match: `^(i?mul|mulx)[wlq] `, from: "alu1", to: "multiplier", more: busy{"alu0123": 1}},
+	{cores: "znver5", what: "A scalar division or root holds its pipe a sixth less long", source: timedOnZen5, match: `^v(div|sqrt)s[sd] `, scale: busy{"fp1": 0.84}},
+	{cores: "znver5", what: "Four averages a cycle, of up to 256 bits", source: timedOnZen5, match: `^vpavg`, except: "zmm", within: pipes, uses: busy{pipes: 1}},
 
 	{
 		cores: appleM1, what: "A division of any width starts every cycle, and takes 7, 8 or 10", source: firestorm,

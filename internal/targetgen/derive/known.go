@@ -88,7 +88,8 @@ var corrections = []correction{
 	{"skylake-avx512 cascadelake cooperlake", 0.85, 3},
 	{"x86-64-v4", 0.85, 0},
 	{"skylake", 1, 3},
-	{"icelake-server icelake-client tigerlake rocketlake", 0.95, 0},
+	{"icelake-server", 0.98, 0}, // fitted to whole loops on a Xeon
+	{"icelake-client tigerlake rocketlake", 0.95, 0},
 	{"sapphirerapids emeraldrapids graniterapids", 0.97, 0},
 	{"spacemit-x60", 1, 2}, // the model's own rate for short gathers, which it lacks for long ones
 }
@@ -138,7 +139,7 @@ var genericCores = map[string]string{
 }
 
 // timedTargets are those with timings in testdata/kernels.
-const timedTargets = "icelake-server znver3 znver4 x86-64-v3"
+const timedTargets = "icelake-server znver3 znver4 znver5 x86-64-v3"
 
 func hintMargin(name string) float64 {
 	if among(timedTargets, name) {

@@ -8,7 +8,7 @@ import (
 )
 
 // hierarchies holds the caches of the CPUs that differ from the usual ones, as one thread of a typical part finds
-// them. Those of Zen 4 were timed on an EPYC. The rest are as commonly stated, and were not checked against a source.
+// them. Those of Zen 4 and 5 were timed on an EPYC. The rest are as commonly stated, and were not checked against a source.
 var hierarchies = []struct {
 	cpus string
 	// The second and third caches and main memory, as KiB, ways, bytes per cycle and latency.
@@ -23,7 +23,7 @@ var hierarchies = []struct {
 	{"sapphirerapids emeraldrapids", [3][4]float64{{2048, 16, 32, 16}, {48 << 10, 15, 8, 100}, {0, 0, 4, 350}}, 48, 12, 128, 16, 2048, 4096},
 	{"znver3", [3][4]float64{{512, 8, 32, 12}, {32 << 10, 16, 22, 48}, {0, 0, 6.5, 320}}, 32, 8, 64, 12, 2048, 4096},
 	{"znver4", [3][4]float64{{1024, 8, 32, 14}, {32 << 10, 16, 26, 52}, {0, 0, 7, 330}}, 32, 8, 64, 12, 3072, 4096},
-	{"znver5", [3][4]float64{{1024, 16, 56, 14}, {32 << 10, 16, 28, 50}, {0, 0, 9, 350}}, 48, 12, 128, 16, 4096, 4096},
+	{"znver5", [3][4]float64{{1024, 16, 56, 14}, {32 << 10, 16, 28, 50}, {0, 0, 9, 510}}, 48, 12, 128, 56, 4096, 4096},
 	{"neoverse-n1", [3][4]float64{{1024, 8, 20, 11}, {32 << 10, 16, 10, 80}, {0, 0, 6, 280}}, 64, 4, 32, 12, 1280, 4096},
 	{"neoverse-v1", [3][4]float64{{1024, 8, 32, 11}, {32 << 10, 16, 12, 80}, {0, 0, 10, 300}}, 64, 4, 64, 16, 2048, 4096},
 	{"neoverse-v2", [3][4]float64{{2048, 8, 32, 11}, {36 << 10, 16, 12, 80}, {0, 0, 9, 320}}, 64, 4, 48, 16, 2048, 4096},
