@@ -193,7 +193,7 @@ func (m *Measurement) plan(ctx context.Context, module *ir.Module, entry *vplan.
 	if plan.Hint && plan.Decision != vplan.KeepScalar {
 		m.Candidates = append(m.Candidates, Row{Choice: plan.Choice, Best: true, hint: &plan.Decision})
 	}
-	lists, err := shortlist.Of(ctx, module, report.Loops[position:position+1], options)
+	lists, err := shortlist.Of(ctx, module, report.Loops[position:position+1], options, shortlist.Promising)
 	if err != nil {
 		return err
 	}

@@ -27,9 +27,19 @@ type Plan struct {
 	Decision vplan.Decision
 }
 
+// A Breadth says which safe plans are listed.
+type Breadth uint8
+
+const (
+	// Promising plans are those that the model does not rule out.
+	Promising Breadth = iota
+	// All adds the rest, but for those whose vector code no run reaches.
+	All
+)
+
 // Of lists plans for some loops of a report on the module, in the order in which to try them: the predicted best at
 // each width and tail, and then the second best. LLVM's own choice is not among them.
-func Of(ctx context.Context, module *ir.Module, loops []vplan.Loop, options vplan.Options) (map[vplan.LoopKey][]Plan, error) {
+func Of(ctx context.Context, module *ir.Module, loops []vplan.Loop, options vplan.Options, breadth Breadth) (map[vplan.LoopKey][]Plan, error) {
 	known := map[vplan.LoopKey]vplan.LoopOptions{}
 	for _, loop := range options.Loops {
 		known[loop.Key.Identity()] = loop
@@ -54,7 +64,7 @@ func Of(ctx context.Context, module *ir.Module, loops []vplan.Loop, options vpla
 		}
 		for _, loop := range report.Loops {
 			key, plan := loop.Key.Identity(), &loop.Plans[0]
-			if plan.Hint && isWorthTiming(plan, known[key].TripCounts) &&
+			if plan.Hint && isWorthTiming(plan, known[key].TripCounts) && (breadth == All || !isHopeless(plan)) &&
 				!slices.ContainsFunc(found[key], func(other Plan) bool { return sameCode(other.Choice, plan.Choice) }) {
 				found[key] = append(found[key], Plan{plan.Choice, plan.Decision})
 			}
@@ -90,12 +100,17 @@ func sameCode(a, b vplan.Choice) bool {
 	return a == b
 }
 
+// isHopeless spares scalar code, as a later pass may pack its parts into vectors that the model does not foresee.
+func isHopeless(plan *vplan.Plan) bool {
+	return (plan.VF > 1 || plan.Scalable) && plan.Speedup < hopeless*plan.Compiler.Speedup
+}
+
 func isWorthTiming(plan *vplan.Plan, trips []int64) bool {
 	own := plan.Compiler.Choice
 	switch step := int64(plan.VF * plan.UF); {
 	case plan.Decision == vplan.KeepScalar:
 		return own.VF > 1 || own.UF > 1 || own.Scalable
-	case sameCode(plan.Choice, own), plan.Speedup < hopeless*own.Speedup:
+	case sameCode(plan.Choice, own):
 		return false
 	case len(trips) == 0, plan.Decision.VF == 0:
 		return true

@@ -20,7 +20,7 @@ float strict(float *a, long n) { float s = 0; for (long i = 0; i < n; i++) s += 
 	report, err := vplan.PlanParsed(t.Context(), module, vplan.Options{})
 	require.NoError(t, err)
 	plain, four, strict := report.Loops[0].Key, report.Loops[1].Key, report.Loops[2].Key
-	lists, err := Of(t.Context(), module, report.Loops, vplan.Options{Loops: []vplan.LoopOptions{{Key: plain, TripCounts: []int64{20}}}})
+	lists, err := Of(t.Context(), module, report.Loops, vplan.Options{Loops: []vplan.LoopOptions{{Key: plain, TripCounts: []int64{20}}}}, Promising)
 	require.NoError(t, err)
 
 	var decisions []vplan.Decision
@@ -34,4 +34,24 @@ float strict(float *a, long n) { float s = 0; for (long i = 0; i < n; i++) s += 
 		assert.LessOrEqual(t, plan.VF*plan.UF, 4)
 	}
 	assert.Empty(t, lists[strict])
+}
+
+func TestAllAddsWhatTheModelRulesOut(t *testing.T) {
+	module, err := ir.Parse("k.ll", []byte(testtools.CompileC(t,
+		"void f(int *restrict a, int *b, long n) { for (long i = 0; i < n; i++) a[i] += b[i]; }", "-march=haswell")))
+	require.NoError(t, err)
+	report, err := vplan.PlanParsed(t.Context(), module, vplan.Options{})
+	require.NoError(t, err)
+	listed := func(breadth Breadth) (decisions []vplan.Decision) {
+		lists, err := Of(t.Context(), module, report.Loops, vplan.Options{}, breadth)
+		require.NoError(t, err)
+		for _, plan := range lists[report.Loops[0].Key] {
+			decisions = append(decisions, plan.Decision)
+		}
+		return decisions
+	}
+	promising, quarterWidth := listed(Promising), vplan.Decision{VF: 2, UF: 4}
+	assert.Contains(t, promising, vplan.Decision{VF: 1, UF: 8})
+	assert.NotContains(t, promising, quarterWidth)
+	assert.Subset(t, listed(All), append(promising, quarterWidth))
 }

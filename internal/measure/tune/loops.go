@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"slices"
 
@@ -189,10 +190,14 @@ func (t *tuner) listCandidates(ctx context.Context, unit *launcher.Unit, loops [
 	}
 	options := unit.PlanOptions()
 	options.Loops = known.Options()
-	lists, err := shortlist.Of(ctx, module, entries, options)
+	breadth, most := shortlist.Promising, maxCandidates
+	if t.options.All {
+		breadth, most = shortlist.All, math.MaxInt
+	}
+	lists, err := shortlist.Of(ctx, module, entries, options, breadth)
 	for _, l := range loops {
 		list := lists[l.Key.Identity()]
-		for _, plan := range list[:min(len(list), maxCandidates)] {
+		for _, plan := range list[:min(len(list), most)] {
 			l.waiting = append(l.waiting, &candidate{Plan: plan})
 		}
 	}
