@@ -37,8 +37,8 @@ func (p *pricer) choose() {
 	case !p.legal:
 	case p.gate.Barred.Refuses():
 		out.held = p.gate.Barred.Why
-	case p.supply.missesLanes:
-		out.held = onlyAtUnitStride
+	case p.supply.neverInLanes != "":
+		out.held = p.supply.neverInLanes
 	case len(p.hints) > 0 && p.tooWide(&out.own):
 		out.chosen = &p.hints[0]
 	case out.view.Target.StandsFor != "" && len(p.loop.Insts) > longestCompared:

@@ -51,6 +51,9 @@ func (w *worker) describe(s *search, widen bool) Plan {
 			plan.Request = request(out.chosen, out.view, s.machine.own)
 		}
 	}
+	if s.compiler.isVector() {
+		plan.Compiler.Reason = s.supply.neverInLanes
+	}
 	if plan.Reason = reason(s, out); plan.Hint {
 		plan.Reason += routes[w.language]
 	}

@@ -1,7 +1,6 @@
 package vplan
 
 import (
-	"math"
 	"slices"
 
 	"github.com/vplan/vplan/costs/cycles"
@@ -20,8 +19,7 @@ const (
 	// mostBytes keeps a guessed footprint within an int64.
 	mostBytes = 1 << 60
 
-	onlyAtUnitStride = "its vector code runs only where a stride is 1, but the nest walks down a column"
-	onlyInCache      = "is faster only while the data is in cache, and the loop takes a line for each element"
+	onlyInCache = "is faster only while the data is in cache, and the loop takes a line for each element"
 )
 
 var levelNames = [...]string{"the L1 cache", "the L2 cache", "the L3 cache", "main memory"}
@@ -33,8 +31,10 @@ type supply struct {
 	footprint float64
 	// far is at large sizes. It is zero where they are all known, or do not matter to the choice of a plan.
 	far memory.Traffic
-	// missesLanes: the vector code bets on a stride of 1 where the nest shows a row's length, so it never runs.
-	missesLanes bool
+	// neverInLanes says why the nest fails the checks of the vector code on every entry. It is empty if it does not.
+	neverInLanes string
+	// carried holds the stores that a later iteration loads, at distances that only the nest shows.
+	carried []facts.Dependence
 }
 
 // mayLeaveCache reports whether a loop that is in no nest could wait for its data at a known count, or strides far.
@@ -59,7 +59,7 @@ func (s *subject) mayLeaveCache(tripCount int64) bool {
 
 func (s *search) findSupply(core *targets.Core) (found supply) {
 	if p := s.nest; p.nestPlan != nil {
-		found.missesLanes = s.betsOnAColumn()
+		found.neverInLanes, found.carried = s.whyChecksFail(), s.carriedThroughRows()
 		isKnown := p.told || !p.shape.Assumed
 		if isKnown || s.loop.Trip.Exact > 0 {
 			shape := p.shape
@@ -80,28 +80,6 @@ func (s *search) findSupply(core *targets.Core) (found supply) {
 		}
 	}
 	return found
-}
-
-// betsOnAColumn reports whether a stride check is for a walk down a column, as in a[i*pitch + j] inside the loop over j.
-// Reading so while writing along a row may also be a filter, out[i] += in[i*step + j], whose step is often 1.
-func (s *subject) betsOnAColumn() bool {
-	if len(s.loop.Checks.UnitStrides) == 0 {
-		return false
-	}
-	var readsColumn, writesRow bool
-	for _, w := range s.nest.shape.Walks {
-		if w.Loop.Index != s.nest.index || w.Erratic {
-			continue
-		}
-		along, inst := math.Abs(w.Strides[w.Loop.Depth]), s.nest.code.Sites[w.Index].Inst
-		isColumn := slices.ContainsFunc(w.Strides[:w.Loop.Depth], func(outer float64) bool { return outer != 0 && math.Abs(outer) < along }) &&
-			slices.ContainsFunc(s.loop.Accesses, func(a *facts.Access) bool { return a.Inst == inst && !isStrided(a) })
-		if isColumn && w.Writes {
-			return true
-		}
-		readsColumn, writesRow = readsColumn || isColumn, writesRow || w.Writes && along == w.Width
-	}
-	return readsColumn && !writesRow
 }
 
 func isStrided(a *facts.Access) bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/vplan/vplan/internal/frontend/lang"
 	"github.com/vplan/vplan/internal/ir"
 	"github.com/vplan/vplan/legality"
+	"github.com/vplan/vplan/legality/facts"
 	"github.com/vplan/vplan/targets"
 )
 
@@ -87,7 +88,7 @@ func (w *worker) bearsOnPlans(root *ir.Loop, places map[*ir.Loop]int, subjects [
 		return false
 	}
 	isSized := w.options.TripCount > 0 || len(w.options.Loops) > 0 || s.loop.Trip.Max > 0 && s.loop.Trip.Max < math.MaxInt32/2
-	return isSized || len(s.loop.Checks.UnitStrides) > 0 || slices.ContainsFunc(s.loop.Accesses, isStrided)
+	return isSized || s.loop.Features.Has(facts.SameObjectCheck) || len(s.loop.Checks.UnitStrides) > 0 || slices.ContainsFunc(s.loop.Accesses, isStrided)
 }
 
 // place sizes the nest by its heaviest loop whose count was seen, and tells its innermost loops where they are.
@@ -206,11 +207,11 @@ func (p *nestPlan) time(target *targets.Target, searches []*search, widen bool) 
 		compiled := planned
 		if at >= 0 && searches[at] != nil {
 			chosen, own := searches[at].at(widen).chosen.estimate.Waiting(0), searches[at].compiler.estimate.Waiting(wait)
-			if s := searches[at]; s.supply.missesLanes {
+			if s := searches[at]; s.supply.neverInLanes != "" {
 				chosen, own = s.base.scalar.estimate.Waiting(0), s.base.scalar.estimate.Waiting(wait)
 			}
-			busy = chosen.Run(trips) / trips
-			planned, compiled = cycles.Overlapped(busy, wait)*trips, own.Run(trips)
+			busy = p.meanRun(&chosen, i) / trips
+			planned, compiled = cycles.Overlapped(busy, wait)*trips, p.meanRun(&own, i)
 		}
 		if t.Loops[i].Cycles = rounded(planned * entries); wait > busy {
 			t.Loops[i].Bound = longestWait(traffic)
@@ -219,6 +220,19 @@ func (p *nestPlan) time(target *targets.Target, searches []*search, widen bool) 
 	}
 	t.Cycles, t.CompilerCycles = rounded(t.Cycles), rounded(t.CompilerCycles)
 	p.entry.Times = append(p.entry.Times, t)
+}
+
+// meanRun is the cycles of a run of one loop. The rows of a triangle have every length, and so every remainder.
+func (p *nestPlan) meanRun(e *cycles.Estimate, index int) (sum float64) {
+	const rows = 7 // odd, so that they do not all end on a round number
+	trips := p.shape.Trips[index]
+	if !p.shape.Ragged[index] {
+		return e.Run(trips)
+	}
+	for row := range rows {
+		sum += e.Run(trips * (2*float64(row) + 1) / rows)
+	}
+	return sum / rows
 }
 
 // roughCycles prices an iteration of a body that has no plan, by its instructions and the bytes that they move.

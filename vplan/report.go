@@ -96,7 +96,7 @@ type Plan struct {
 // Compiler is what LLVM 22 will do with the loop as it stands, existing hints included.
 type Compiler struct {
 	Choice
-	Reason string `json:"reason,omitempty"` // why the loop stays scalar
+	Reason string `json:"reason,omitempty"` // why the loop stays scalar, or runs only its scalar code
 }
 
 // A Request is how to ask clang for a plan. Empty fields are not needed.

@@ -129,7 +129,7 @@ func (w *worker) newPricer(s *search, view *targets.View) *pricer {
 		search: s, out: &outcome{view: view}, builder: builder,
 		llvm: llvmchoice.New(builder), model: cycles.New(builder, &w.workspace),
 	}
-	p.llvm.VectorizerOff = w.options.VectorizerOff
+	p.llvm.VectorizerOff, p.model.Carried = w.options.VectorizerOff, s.supply.carried
 	p.out.scalar = p.price(llvmchoice.Choice{Plan: builder.Plan(recipe.One, recipe.Remainder), UF: 1, Tail: costs.TailNone})
 	if own := p.llvm.Own(); !own.Untouched() {
 		p.out.own = p.price(own)
@@ -146,7 +146,7 @@ func (p *pricer) price(choice llvmchoice.Choice) option {
 	o.estimate = p.waiting(&o)
 	o.time = o.estimate.Over(p.workload)
 	if !o.Untouched() {
-		if p.supply.missesLanes {
+		if p.supply.neverInLanes != "" {
 			o.time = p.out.scalar.time + o.estimate.Checks
 		}
 		o.toll = o.time * sizeToll * o.estimate.MicroOps

@@ -116,8 +116,12 @@ func isOrdered(r *facts.Reduction) bool { return r == nil || r.Ordered }
 // followMemory finds the slowest round trip from a store, through a later iteration's load, to the store.
 func (g *graph) followMemory(c *chains) {
 	var nearest [maxMemoryChains]*facts.Dependence
-	for i := range g.plan.Loop.Dependences {
-		d := &g.plan.Loop.Dependences[i]
+	dependences := g.plan.Loop.Dependences
+	if len(dependences) == 0 {
+		dependences = g.Carried
+	}
+	for i := range dependences {
+		d := &dependences[i]
 		for k := 0; k < len(nearest) && d != nil && d.StoreToLoad(); k++ {
 			if nearest[k] == nil || d.Iterations < nearest[k].Iterations {
 				nearest[k], d = d, nearest[k]

@@ -11,11 +11,15 @@ package cycles
 import (
 	"github.com/vplan/vplan/costs/recipe"
 	"github.com/vplan/vplan/internal/arena"
+	"github.com/vplan/vplan/legality/facts"
 	"github.com/vplan/vplan/targets"
 )
 
 // A Model prices the plans of one loop on one view. It is for one goroutine.
 type Model struct {
+	// Carried stands for the loop's own dependences where it has none that are proved. Set it before any Estimate.
+	Carried []facts.Dependence
+
 	builder *recipe.Builder
 	view    *targets.View
 	core    *targets.Core

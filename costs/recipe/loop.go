@@ -221,7 +221,7 @@ func (l *Loop) markDelayed() {
 
 // markIsolated finds the loads that can leave the vector loop. Checks of differences prove too little for that.
 func (l *Loop) markIsolated() {
-	if l.Checks.Differences || len(l.Checks.Overlaps) == 0 {
+	if l.Features.Has(facts.SameObjectCheck) && l.isolateAll() || l.Checks.Differences || len(l.Checks.Overlaps) == 0 {
 		return
 	}
 	stores := countStores(l.Accesses)
@@ -237,6 +237,21 @@ func (l *Loop) markIsolated() {
 			}
 		}
 	}
+}
+
+// isolateAll covers a loop in which LLVM has given up on the distances in one object. It then checks every pair there,
+// even an invariant load that is proved to lie apart from the stores.
+func (l *Loop) isolateAll() (found bool) {
+	written := map[*ir.Value]bool{}
+	for _, a := range l.Accesses {
+		written[a.Base] = written[a.Base] || a.Store
+	}
+	for _, a := range l.Accesses {
+		if !a.Store && a.Pattern == facts.Uniform && a.Base != nil && written[a.Base] {
+			l.insts[l.index(a.Inst)].isolated, found = true, true
+		}
+	}
+	return found
 }
 
 func countStores(accesses []*facts.Access) int {

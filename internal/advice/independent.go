@@ -22,7 +22,7 @@ var independence = rule{
 func lacksProof(s *site) bool {
 	isLegal := s.plan.Legality.Verdict == legality.Legal
 	return !s.isHopeless() && !s.blockedBy(legality.UnsafeDependence) && s.plan.Legality.MaxSafeLanes == nil && !s.storesInPlace() && !s.reloads() &&
-		(s.blockedBy(legality.UnknownDependence, legality.DependenceForm, legality.UnboundedAddress) || isLegal && !s.isVector() && s.checks(legality.Overlap))
+		(s.blockedBy(legality.UnknownDependence, legality.DependenceForm, legality.UnboundedAddress) || isLegal && s.isSlow() && s.checks(legality.Overlap))
 }
 
 func promiseIndependence(s *site, l *syntax.Loop) []idea {

@@ -222,7 +222,7 @@ func (d *Document) conclusion(loop *vplan.Loop, plan *vplan.Plan) {
 	if plan.Reason != "" {
 		d.Paragraph(Plain, "%s", sentence(plan.Reason))
 	}
-	if reason := plan.Compiler.Reason; reason != "" && !strings.Contains(plan.Reason, reason) {
+	if reason := plan.Compiler.Reason; reason != "" && !terms.IsVector(plan.Compiler.Choice) && !strings.Contains(plan.Reason, reason) {
 		d.Paragraph(Plain, "LLVM does not vectorize it: %s.", strings.TrimSuffix(reason, "."))
 	}
 	d.memory(plan)

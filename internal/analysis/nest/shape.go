@@ -13,6 +13,8 @@ type Shape struct {
 	*Nest
 	// By Loop.Index: the mean iterations of a run, and the runs in one of the whole nest.
 	Trips, Entries []float64
+	// Ragged, also by index: the loop's count changes with each iteration of the one around it.
+	Ragged []bool
 	// Walks holds the accesses that touch memory.
 	Walks []Walk
 	// Assumed: some of this rests on the size given, and not only on constants.
@@ -69,6 +71,9 @@ func (c *Code) Shape(size float64) *Shape {
 		roles: make([]role, len(c.symbols)), known: make([]float64, len(c.symbols)), reached: make([][MaxDepth]float64, loops),
 	}
 	z.assignRoles()
+	for i, l := range c.Loops {
+		z.shape.Ragged = append(z.shape.Ragged, l.Parent != nil && z.variation(z.counts[i].left)>>l.Parent.Depth&1 != 0)
+	}
 	z.set(0, 0)
 	z.run(c.Loops[0], 1)
 	for i, entries := range z.shape.Entries {

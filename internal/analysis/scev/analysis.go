@@ -415,6 +415,9 @@ func (a *Analysis) describePhi(phi *ir.Value) *Expr {
 	case phi.Block == a.loop.Header:
 		return a.phis[phi]
 	case a.loop.Invariant(phi):
+		if leader, gap := leaderOf(phi); leader != nil {
+			return a.Offset(a.Of(leader), gap)
+		}
 		if len(phi.Args) == 1 && phi.Args[0].Block != nil && phi.Args[0].Block.Loop != phi.Block.Loop || len(phi.Args) > 1 {
 			return nil
 		}
