@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/vplan/vplan/internal/advice"
 	"github.com/vplan/vplan/internal/advice/fix"
 	"github.com/vplan/vplan/internal/dev/testtools"
 	"github.com/vplan/vplan/internal/toolchain"
@@ -55,6 +56,27 @@ func TestFixMakesOnlyWhatIsProvedOrPromised(t *testing.T) {
 	report, _ = decodeRun[fix.Report](t, exitOK, "advise", "k.c", "--fix", "--promise", "reassociate")
 	require.Len(t, report.Edits, 1, "the first edit has left nothing to do")
 	assert.Contains(t, kernelText(t), "#pragma clang fp reassociate(on)")
+}
+
+func TestFixTimesAnEditOnceForAllItsLoops(t *testing.T) {
+	clang := testtools.Require(t, toolchain.Clang)
+	enterProject(t, map[string]string{"k.c": `int x[4000], out[4000], count = 4000;
+__attribute__((noinline)) void twice(int *to, const int *from, const int *n) {
+  for (int i = 0; i < *n; i++) to[i] += from[i];
+  for (int i = 1; i < *n; i++) to[i] ^= from[i - 1];
+}
+int main(void) { for (volatile int round = 0; round < 4000; round++) twice(out, x, &count); }
+`})
+	report, _ := decodeRun[fix.Report](t, exitOK, "advise", "k.c", "--fix", "--promise", "no-overlap", "--build", clang.Path+" -O2 k.c -o k", "--run", "./k")
+	var timed, repeated int
+	for _, e := range report.Edits {
+		if e.Measured != nil && e.Kinds[0] == advice.Restrict {
+			timed++
+		} else if e.Why == "it is the same edit as for k.c:3" {
+			repeated++
+		}
+	}
+	assert.Equal(t, []int{1, 1}, []int{timed, repeated})
 }
 
 // In order, each 1 is lost beside 1e8. In lanes most are not.

@@ -31,6 +31,7 @@ func TestOnlyHarmlessFlagsComeFromADatabase(t *testing.T) {
 		"aarch64-linux-gnu-gcc-12 -mcpu=neoverse-n1 k.c":                             {"--target=aarch64-linux-gnu -mcpu=neoverse-n1"},
 		"my-own-gcc -mthread-model posix -fno-ident -Qn -ftime-trace -Jm k.c -I":     {"-mthread-model posix -I m"},
 		"cc -std=c++20 -fmodules -fimplicit-modules -fmodule-map-file=m k.c":         {"-std=c++20"},
+		"cc -Werror -Wno-error=int-conversion -Wno-narrowing k.c":                    {"-Wno-error=int-conversion -Wno-narrowing"},
 		"cc -xc++ k.c -x none": {"-x c++"},
 		"cc k.c -x c++":        {},
 		"clang -fplugin=p -Xclang -load -B bin --config c --gcc-toolchain=g -mllvm -Oops k.c": {

@@ -58,6 +58,9 @@ func (h *harmless) take(options []argv.Option) error {
 		case option.Name == "-module-dir":
 			// Fortran modules are also read from the folder that they are written to.
 			h.keep(argv.Parse(argv.GNU, []string{"-I", option.Value()})[0])
+		case option.Class == argv.Diagnostics && strings.HasPrefix(option.String(), "-Wno-"):
+			// Some warnings are errors unless a build says otherwise, and -w does not silence those.
+			h.keep(option)
 		case option.Class == argv.Shape, option.Class == argv.Sanitizer:
 			h.keep(option)
 		case slices.Contains([]argv.Class{argv.Unknown, argv.Instrumentation, argv.Forwarded, argv.RunsCode}, option.Class):

@@ -59,7 +59,8 @@ func Advice(report *advice.Report, everyLoop bool) *Document {
 }
 
 func (d *Document) adviceSection(loop *advice.Loop) {
-	title := loop.ID
+	const longestID = 60 // a template's name can fill a page, and --loop reads the cut one
+	title := cut(loop.ID, longestID, true)
 	if where := terms.Where(loop.Source); where != "" {
 		if loop.Copies > 1 {
 			where += fmt.Sprintf(", %d copies", loop.Copies)

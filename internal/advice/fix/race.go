@@ -60,8 +60,14 @@ func (f *fixer) race(ctx context.Context, allowed []*Edit) (kept []*Edit, err er
 			err = errors.Join(err, fmt.Errorf("the last build failed, so build again before you use the program: %w", last))
 		}
 	}()
-	best := r.plain
+	best, tried := r.plain, map[string]*Edit{}
 	for _, e := range byShare(allowed, shares) {
+		// Several loops of a function can ask for one edit to its parameters.
+		if first := tried[e.Patch]; first != nil {
+			e.Why = "it is the same edit as for " + terms.Where(first.Source)
+			continue
+		}
+		tried[e.Patch] = e
 		if time.Since(started) > f.Budget {
 			e.Why = "the budget ended before it was tried"
 			continue
