@@ -264,6 +264,7 @@ func TestEncodingsReadTheSame(t *testing.T) {
 	want := mustRead(t, toy)
 	for _, text := range []string{
 		windows, "\xef\xbb\xbf" + toy, strings.ReplaceAll(toy, " ", "\t"), strings.TrimSpace(toy),
+		strings.ReplaceAll(toy, "\n", "\r"), strings.ReplaceAll(toy, " ", "\u00a0"),
 		utf16(unicode.LittleEndian, unicode.UseBOM), utf16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		got := mustRead(t, text)
