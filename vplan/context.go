@@ -12,7 +12,7 @@ import (
 
 const (
 	onlyAtUnitStride = "its vector code runs only where a stride is 1, but the nest walks down a column"
-	checksAllRows    = "its vector code never runs, as LLVM checks for an overlap over all the rows of the outer loop at once"
+	checksAllRows    = "its vector code never runs, as LLVM checks for an overlap over the whole of the outer loop at once"
 
 	// farthestCarried iterations apart, a store and its load no longer hold up a scalar loop.
 	farthestCarried = 8
@@ -69,18 +69,30 @@ func (s *subject) walks() map[*facts.Access]*nest.Walk {
 }
 
 // checksRowsTogether reports whether LLVM checks two parts of one row against each other, as in a[i][j] -= a[i][k] * a[k][j].
-// It lifts that check out of the loop over i, where each range takes in every row and the two overlap.
+// It lifts a range of constant length out of the loop around, where it takes in all of that loop's iterations, and the two overlap.
 func (s *subject) checksRowsTogether() bool {
 	shape, own := s.nest.shape, s.nest.code.Loops[s.nest.index]
-	if !s.loop.Features.Has(facts.SameObjectCheck) || own.Parent == nil || shape.Ragged[own.Index] {
+	if !s.loop.Features.Has(facts.SameObjectCheck) || own.Parent == nil {
 		return false
 	}
-	walks, outer := s.walks(), own.Parent
+	reach := func(w *nest.Walk, l *nest.Loop) float64 {
+		return math.Abs(w.Strides[l.Depth]) * (shape.Trips[l.Index] - 1) / 2
+	}
+	lifted := func(w *nest.Walk) float64 {
+		if shape.Ragged[own.Index] && w.Strides[own.Depth] != 0 {
+			return 0
+		}
+		return reach(w, own.Parent)
+	}
+	walks := s.walks()
 	for store, a := range walks {
 		for _, b := range walks {
-			row := a.Strides[outer.Depth]
-			if store.Store && a.Object == b.Object && row == b.Strides[outer.Depth] && a.Strides[own.Depth] != b.Strides[own.Depth] &&
-				math.Abs(a.Offset-b.Offset) < math.Abs(row)*(shape.Trips[outer.Index]-1)/2 {
+			// Equal steps are checked by their distance, which is not lifted.
+			if !store.Store || a.Object != b.Object || a.Strides[own.Depth] == b.Strides[own.Depth] {
+				continue
+			}
+			// The offsets are those of a middle iteration, so only a clear overlap counts.
+			if gap := math.Abs(a.Offset-b.Offset) - reach(a, own) - reach(b, own); max(gap, 0) < (lifted(a)+lifted(b))/2 {
 				return true
 			}
 		}

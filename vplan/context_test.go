@@ -20,8 +20,12 @@ func TestACheckOverAllRowsNeverPasses(t *testing.T) {
 	assert.False(t, byRows.Hint)
 
 	inOneRow := eliminate("for (int i = 0; i < n; i++) for (int k = 0; k < i; k++)")
-	assert.Greater(t, inOneRow.Compiler.Speedup, 2.0)
-	assert.Empty(t, inOneRow.Compiler.Reason)
+	assert.Contains(t, inOneRow.Compiler.Reason, "never runs", "a[i][k] is lifted over k, and so takes in the start of a[i][j]")
+
+	alone := planC(t, "void f(int n, int i, int k, double a[restrict n][n]) { for (int j = k + 1; j < n; j++) a[i][j] -= a[i][k] * a[k][j]; }",
+		x86+"-march=haswell", vplan.Options{}).Plans[0]
+	assert.Greater(t, alone.Compiler.Speedup, 2.0)
+	assert.Empty(t, alone.Compiler.Reason)
 }
 
 func TestARecurrenceDownAColumnWaitsForItsStore(t *testing.T) {

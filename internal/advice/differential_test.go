@@ -79,6 +79,8 @@ func (g generator) loop(k *kernel) string {
 			value, best = g.pick("a[i]", "a[i] * b[i] + 1"), "x"
 		}
 		return fmt.Sprintf("%s\n    if (%s %s %s) %[4]s = %[2]s, previous = i;", head, value, g.pick("<", ">", "<=", ">="), best)
+	case 4: // a pivot, which the loop may or may not start beyond
+		return fmt.Sprintf("for (%s%s; i < hi; i++)\n    a[%s] -= a[%s] * b[i];", opening, g.pick("", " + 1", " + 1"), g.index(), start)
 	case 3:
 		return fmt.Sprintf("%s {\n    %s\n    if (%s & 2) continue;\n    %s\n  }", head, g.statement(), g.integer(), g.statement())
 	case 2:
@@ -294,7 +296,10 @@ func TestWhatMustNotBeProved(t *testing.T) {
 		"a union":      {&hoisting, "k.c", "union u { int n; float f[8]; }; void fn(union u *u, union u *v) { for (int i = 0; i < u->n; i++) v->f[i] = 0; }"},
 		"a capture": {&hoisting, "k.cpp",
 			"int fn() { int n = 3; auto g = [&](int *a) { for (int i = 0; i < n; i++) a[0] = 0; }; g(&n); return n; }"},
-		"a rare store": {&privatizingTotals, "k.c", "void fn(int *restrict t, float *a, int n) { for (int i = 0; i < n; i++) if (a[i] > 0) *t += 1; }"},
+		"its own pivot":   {&hoisting, "k.c", "void fn(float *a, int k, int n) { for (int i = k; i < n; i++) a[i] -= a[k]; }"},
+		"a pivot ahead":   {&hoisting, "k.c", "void fn(float *a, int k, int n) { for (int i = k - 1; i < n; i++) a[i] -= a[k]; }"},
+		"a wrapped start": {&hoisting, "k.c", "void fn(float *a, unsigned k, long n) { for (long i = k + 1; i < n; i++) a[i] -= a[k]; }"},
+		"a rare store":    {&privatizingTotals, "k.c", "void fn(int *restrict t, float *a, int n) { for (int i = 0; i < n; i++) if (a[i] > 0) *t += 1; }"},
 	} {
 		found, _ := ideasFor(t, c.rule, c.name, c.code)
 		for _, a := range found {

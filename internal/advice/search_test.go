@@ -80,6 +80,8 @@ void turn(float _Complex *restrict a, float _Complex *b, int n) { for (int i = 0
 void ring(int *restrict d, const int *v, int n) { for (int i = 0; i < n; i++) d[i] = v[(i + 1) % n] - v[i]; }
 void skip(short *restrict to, const short *from, int n) { for (int i = 0; i < n; i++) { if (!from[i]) continue; to[i] = from[i]; } }
 void leap(double *restrict e, double *restrict h, const double *j, int n) { for (int i = 1; i < n; i++) { e[i] = h[i - 1] + j[i]; h[i] = j[i] - j[i + 1]; } }
+void pivot(int n, double a[restrict n][n]) { for (int k = 0; k < n; k++) for (int i = k + 1; i < n; i++)
+  for (int j = k + 1; j < n; j++) a[i][j] -= a[i][k] * a[k][j]; }
 #define EACH(i) for (int i = 0; i < n; i++)
 float hidden(const float *a, int n) { float s = 0; EACH(i) s += a[i]; return s; }
 `, avx2...)
@@ -87,7 +89,7 @@ float hidden(const float *a, int n) { float s = 0; EACH(i) s += a[i]; return s; 
 		"upper": "hoist: no-overlap", "split": "distribute: ", "swap": "reorder: ", "highest": "two-pass: ", "find": "block-search: in-bounds",
 		"signs": "privatize: ", "mask": "unconditional: unshared", "halve": "convert: precision", "dot": "reassociate: reassociate",
 		"root": "no-errno: no-status", "turn": "complex-range: finite", "ring": "peel: ", "skip": "unconditional: unshared",
-		"leap": "distribute: ",
+		"leap": "distribute: ", "pivot": "hoist: ",
 	} {
 		assert.Equal(t, want, summary(t, loops[function]), function)
 	}

@@ -235,6 +235,10 @@ func (p *Prover) meetWithin(a, b Access) Meeting {
 		first, knowsFirst := p.sum(x.Indices)
 		second, knowsSecond := p.sum(y.Indices)
 		gap := first.Plus(second, -1)
+		if knowsFirst && knowsSecond && (first.Counter == 0 || second.Counter == 0) && p.onlyWidens(gap) {
+			p.doubtMembers(a, b)
+			return Meeting{}
+		}
 		if !knowsFirst || !knowsSecond || !gap.IsConstant() {
 			continue
 		}
@@ -255,6 +259,16 @@ func (p *Prover) meetWithin(a, b Access) Meeting {
 		p.doubtMembers(a, b)
 	}
 	return meeting
+}
+
+// onlyWidens reports whether a gap is open in the first iteration and grows from there, as that of j from k + 1 to k does.
+func (p *Prover) onlyWidens(gap Linear) bool {
+	if gap.Counter == 0 || !p.CountsUp() || !p.Counted() || p.Count.Start == nil {
+		return false
+	}
+	start, known := p.Linear(p.Count.Start)
+	first := Linear{Constant: gap.Constant, Terms: gap.Terms}.Plus(start, gap.Counter)
+	return known && first.IsConstant() && first.Constant != 0 && max(first.Constant, -first.Constant) <= maxFactor && first.Constant > 0 == (gap.Counter > 0)
 }
 
 // doubtMembers notes that in C++ a member may be static or a reference, and so shared by two elements.
