@@ -134,12 +134,12 @@ func climb(rungs []rung, level int, features string) int {
 	return level
 }
 
+// hasFeature matches whole names: "+power8-altivec" does not hold "-altivec".
 func hasFeature(features, signed string) bool {
-	for {
-		_, after, found := strings.Cut(features, signed)
-		if !found || after == "" || after[0] == ',' {
-			return found
+	for feature := range strings.SplitSeq(features, ",") {
+		if feature == signed {
+			return true
 		}
-		features = after
 	}
+	return false
 }

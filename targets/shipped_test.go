@@ -166,3 +166,13 @@ func BenchmarkPrice(b *testing.B) {
 		view.Price(Operation{Opcode: FAdd, Elem: Float, Lanes: 8})
 	}
 }
+
+func TestEveryShippedCPUHasVectorsByItsOwnFeatures(t *testing.T) {
+	for _, name := range Names() {
+		target, err := Load(name)
+		require.NoError(t, err)
+		assert.True(t, Attributes{CPU: target.CPU, Features: target.Features}.HasVectors(target.Arch), name)
+	}
+	assert.True(t, Attributes{Features: "+power8-altivec,+vsx"}.HasVectors(PowerPC))
+	assert.False(t, Attributes{Features: "+fpu,-altivec,-power8-altivec"}.HasVectors(PowerPC))
+}
