@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vplan/vplan/costs/cycles"
 	"github.com/vplan/vplan/internal/analysis/nest"
 	"github.com/vplan/vplan/legality/facts"
 )
@@ -18,7 +19,24 @@ const (
 	farthestCarried = 8
 	// mostPaired keeps the search for such pairs quick. A longer body is not bound by one chain.
 	mostPaired = 64
+	// triangleCounts is odd, so that the counts of a round size have different remainders.
+	triangleCounts = 15
 )
+
+// workloadAt prefers the counts that a profile saw to a size. A size is a triangle's longest run, and not its only one.
+func (s *subject) workloadAt(size int64) cycles.Workload {
+	if counts := s.known.TripCounts; len(counts) > 0 {
+		return cycles.NewWorkload(s.loop.Trip, counts...)
+	}
+	if p := s.nest; p.nestPlan != nil && p.size == size && p.told {
+		if rows := p.shape.Spread(p.index, triangleCounts); rows != nil {
+			triangle := cycles.NewWorkload(s.loop.Trip, rows...)
+			triangle.Together = true
+			return triangle
+		}
+	}
+	return cycles.NewWorkload(s.loop.Trip, size)
+}
 
 func (s *subject) whyChecksFail() string {
 	switch {

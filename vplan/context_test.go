@@ -48,3 +48,13 @@ func TestATriangleStartsBeyondItsPivot(t *testing.T) {
 	assert.Equal(t, 4, beyond.Plans[0].Compiler.VF)
 	assert.NotNil(t, solve("j").Legality.Refusal, "its first iteration writes y[j]")
 }
+
+func TestASizeIsATrianglesLongestRun(t *testing.T) {
+	reason := func(start string) string {
+		return planC(t, "void f(int n, double *restrict y, double *restrict a) {"+
+			"for (int i = 0; i < n; i++) for (int j = "+start+"; j < n; j++) y[j] += a[i * n + j]; }",
+			x86+"-march=haswell", vplan.Options{TripCount: 600}).Plans[0].Reason
+	}
+	assert.Contains(t, reason("0"), "at 600 iterations")
+	assert.Contains(t, reason("i"), "over 21 to 580 iterations", "the middles of the first and the last fifteenth of 1 to 600")
+}

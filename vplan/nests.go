@@ -224,15 +224,16 @@ func (p *nestPlan) time(target *targets.Target, searches []*search, widen bool) 
 
 // meanRun is the cycles of a run of one loop. The rows of a triangle have every length, and so every remainder.
 func (p *nestPlan) meanRun(e *cycles.Estimate, index int) (sum float64) {
-	const rows = 7 // odd, so that they do not all end on a round number
-	trips := p.shape.Trips[index]
-	if !p.shape.Ragged[index] {
-		return e.Run(trips)
+	rows := p.shape.Spread(index, triangleCounts)
+	if rows == nil {
+		return e.Run(p.shape.Trips[index])
 	}
-	for row := range rows {
-		sum += e.Run(trips * (2*float64(row) + 1) / rows)
+	for _, count := range rows {
+		sum += e.Run(float64(count))
 	}
-	return sum / rows
+	// The spread is even, where the real runs may be mostly long or mostly short.
+	middle := float64(rows[len(rows)/2])
+	return sum / float64(len(rows)) * p.shape.Trips[index] / middle
 }
 
 // roughCycles prices an iteration of a body that has no plan, by its instructions and the bytes that they move.

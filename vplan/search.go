@@ -100,11 +100,8 @@ type pricer struct {
 }
 
 func (w *worker) search(subject subject, m machine) *search {
-	s := &search{subject: subject, machine: m, hinting: w.options.Hinting, workload: cycles.NewWorkload(subject.loop.Trip, w.options.TripCount)}
+	s := &search{subject: subject, machine: m, hinting: w.options.Hinting, workload: subject.workloadAt(w.options.TripCount)}
 	s.terse = w.terse
-	if counts := subject.known.TripCounts; len(counts) > 0 {
-		s.workload = cycles.NewWorkload(subject.loop.Trip, counts...)
-	}
 	s.cores = corePricer{loop: subject.loop, library: string(w.options.VectorLibrary), workspace: &w.workspace, workload: s.workload}
 	s.supply = s.findSupply(&m.own.Target.Core)
 	build := w.build

@@ -192,11 +192,11 @@ func TestWideVectorsLowerTheClock(t *testing.T) {
 }
 
 func TestWorkloads(t *testing.T) {
-	assert.Equal(t, Workload{[]int64{64}, true}, NewWorkload(facts.Trip{Exact: 64, Max: 64}, 1000), "the IR outranks the user")
-	assert.Equal(t, Workload{[]int64{255}, true}, NewWorkload(facts.Trip{Max: 255}, 1000))
-	assert.Equal(t, Workload{[]int64{50}, true}, NewWorkload(facts.Trip{Estimate: 9}, 50))
-	assert.Equal(t, Workload{[]int64{9}, false}, NewWorkload(facts.Trip{Estimate: 9}, 0))
-	assert.Equal(t, Workload{[]int64{256, 1024, 4096}, false}, NewWorkload(facts.Trip{Max: 1 << 31}, 0))
+	assert.Equal(t, Workload{Counts: []int64{64}, Exact: true}, NewWorkload(facts.Trip{Exact: 64, Max: 64}, 1000), "the IR outranks the user")
+	assert.Equal(t, Workload{Counts: []int64{255}, Exact: true}, NewWorkload(facts.Trip{Max: 255}, 1000))
+	assert.Equal(t, Workload{Counts: []int64{50}, Exact: true}, NewWorkload(facts.Trip{Estimate: 9}, 50))
+	assert.Equal(t, Workload{Counts: []int64{9}}, NewWorkload(facts.Trip{Estimate: 9}, 0))
+	assert.Equal(t, Workload{Counts: []int64{256, 1024, 4096}}, NewWorkload(facts.Trip{Max: 1 << 31}, 0))
 	assert.Equal(t, []int64{1, 2, 3, 4, 5, 6, 7}, NewWorkload(facts.Trip{Max: 7}, 0).Counts)
 	for limit := int64(1); limit < 4096; limit++ {
 		counts := NewWorkload(facts.Trip{Max: limit}, 0).Counts

@@ -177,7 +177,7 @@ func TestPatchedLoopsGiveTheSameBits(t *testing.T) {
 	const batch = 40
 	count, _ := strconv.Atoi(os.Getenv("VPLAN_PATCHED_FUNCTIONS"))
 	proved, exposed := map[Kind]int{}, 0
-	for seed := range max(1, count/batch) {
+	for seed := range max(3, count/batch) {
 		g := generator{rand.New(rand.NewPCG(uint64(seed), 16))}
 		kernels := make([]*kernel, batch)
 		for n := range kernels {

@@ -15,6 +15,8 @@ type Shape struct {
 	Trips, Entries []float64
 	// Ragged, also by index: the loop's count changes with each iteration of the one around it.
 	Ragged []bool
+	// sampledTrips has the least and the most iterations of the runs that were looked at.
+	sampledTrips [][2]float64
 	// Walks holds the accesses that touch memory.
 	Walks []Walk
 	// Assumed: some of this rests on the size given, and not only on constants.
@@ -70,6 +72,7 @@ func (c *Code) Shape(size float64) *Shape {
 		Code: c, size: size, shape: &Shape{Nest: &c.Nest, Trips: make([]float64, loops), Entries: make([]float64, loops)},
 		roles: make([]role, len(c.symbols)), known: make([]float64, len(c.symbols)), reached: make([][MaxDepth]float64, loops),
 	}
+	z.shape.sampledTrips = slices.Repeat([][2]float64{{math.Inf(1), 0}}, loops)
 	z.assignRoles()
 	for i, l := range c.Loops {
 		z.shape.Ragged = append(z.shape.Ragged, l.Parent != nil && z.variation(z.counts[i].left)>>l.Parent.Depth&1 != 0)
@@ -91,6 +94,21 @@ func (c *Code) Shape(size float64) *Shape {
 		}
 	}
 	return z.shape
+}
+
+// Spread returns n trip counts, evenly spaced over those of a loop's runs as in a triangle. It is nil if all runs are alike.
+func (s *Shape) Spread(index, n int) (counts []int64) {
+	least, most := s.sampledTrips[index][0], s.sampledTrips[index][1]
+	if least >= most {
+		return nil
+	}
+	// Each sample is from the middle of its share of the runs.
+	margin := (most - least) / (samples - 1) / 2
+	least, most = max(least-margin, 1), most+margin
+	for k := range n {
+		counts = append(counts, int64(math.Round(least+(most-least)*(float64(k)+0.5)/float64(n))))
+	}
+	return counts
 }
 
 func (z *sizer) assignRoles() {
@@ -198,6 +216,8 @@ func (z *sizer) run(l *Loop, entries float64) {
 	} else {
 		trips = max(math.Ceil(z.eval(count.left)/float64(count.step)), 0) + 1
 	}
+	seen := &z.shape.sampledTrips[l.Index]
+	seen[0], seen[1] = min(seen[0], trips), max(seen[1], trips)
 	z.shape.Entries[l.Index] += entries
 	z.shape.Trips[l.Index] += entries * trips
 	z.counters[l.Depth] = (trips - 1) / 2
