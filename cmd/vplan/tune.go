@@ -45,7 +45,6 @@ times, and the last build is an ordinary one. Tune on a machine that is otherwis
 	}
 	a.registerRig(cmd, &commands, "plans")
 	cmd.Flags().DurationVar(&options.Budget, "budget", tune.DefaultBudget, "end within this `TIME`")
-	cmd.Flags().BoolVar(&options.All, "all", false, "try every safe plan, not only the model's leading ones")
 	cmd.Flags().StringVar(&options.Check, "check", "", "after each run, compare what this shell `COMMAND` prints in place of the run's output, which it reads")
 	cmd.Flags().StringArrayVarP(&options.Functions, "function", "f", nil, "only the loops of function `NAME`; * matches any text")
 	cmd.Flags().StringArrayVarP(&options.Loops, "loop", "l", nil, "only this `LOOP`: an id such as saxpy#1, a function, or with -g file:line")

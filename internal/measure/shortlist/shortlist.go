@@ -25,6 +25,7 @@ const (
 type Plan struct {
 	vplan.Choice
 	Decision vplan.Decision
+	hopeless bool
 }
 
 // A Breadth says which safe plans are listed.
@@ -33,7 +34,7 @@ type Breadth uint8
 const (
 	// Promising plans are those that the model does not rule out.
 	Promising Breadth = iota
-	// All adds the rest, but for those whose vector code no run reaches.
+	// All adds the rest after them, but for those whose vector code no run reaches.
 	All
 )
 
@@ -66,12 +67,16 @@ func Of(ctx context.Context, module *ir.Module, loops []vplan.Loop, options vpla
 			key, plan := loop.Key.Identity(), &loop.Plans[0]
 			if plan.Hint && isWorthTiming(plan, known[key].TripCounts) && (breadth == All || !isHopeless(plan)) &&
 				!slices.ContainsFunc(found[key], func(other Plan) bool { return sameCode(other.Choice, plan.Choice) }) {
-				found[key] = append(found[key], Plan{plan.Choice, plan.Decision})
+				found[key] = append(found[key], Plan{plan.Choice, plan.Decision, isHopeless(plan)})
 			}
 		}
 	}
-	for _, list := range found {
-		order(list)
+	for key, list := range found {
+		promising := slices.DeleteFunc(slices.Clone(list), func(p Plan) bool { return p.hopeless })
+		rest := slices.DeleteFunc(list, func(p Plan) bool { return !p.hopeless })
+		order(promising)
+		order(rest)
+		found[key] = append(promising, rest...)
 	}
 	return found, nil
 }

@@ -53,5 +53,7 @@ func TestAllAddsWhatTheModelRulesOut(t *testing.T) {
 	promising, quarterWidth := listed(Promising), vplan.Decision{VF: 2, UF: 4}
 	assert.Contains(t, promising, vplan.Decision{VF: 1, UF: 8})
 	assert.NotContains(t, promising, quarterWidth)
-	assert.Subset(t, listed(All), append(promising, quarterWidth))
+	all := listed(All)
+	assert.Equal(t, promising, all[:len(promising)])
+	assert.Contains(t, all[len(promising):], quarterWidth)
 }

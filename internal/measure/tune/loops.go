@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"slices"
 
@@ -27,8 +26,6 @@ import (
 const (
 	// hotShare is the least part of the time in which a gain could be told from noise.
 	hotShare = 0.005
-	// maxCandidates bounds the trials. Those beyond are the third and fourth best interleave counts of their widths.
-	maxCandidates = 24
 	// samplingPart and countingPart are the parts of the budget that those steps may take: a twentieth, a fifth.
 	samplingPart = 20
 	countingPart = 5
@@ -190,14 +187,9 @@ func (t *tuner) listCandidates(ctx context.Context, unit *launcher.Unit, loops [
 	}
 	options := unit.PlanOptions()
 	options.Loops = known.Options()
-	breadth, most := shortlist.Promising, maxCandidates
-	if t.options.All {
-		breadth, most = shortlist.All, math.MaxInt
-	}
-	lists, err := shortlist.Of(ctx, module, entries, options, breadth)
+	lists, err := shortlist.Of(ctx, module, entries, options, shortlist.All)
 	for _, l := range loops {
-		list := lists[l.Key.Identity()]
-		for _, plan := range list[:min(len(list), most)] {
+		for _, plan := range lists[l.Key.Identity()] {
 			l.waiting = append(l.waiting, &candidate{Plan: plan})
 		}
 	}

@@ -34,8 +34,6 @@ const (
 type Options struct {
 	project.Selection
 	Budget time.Duration
-	// All tries every safe plan, and not only the model's leading ones.
-	All bool
 	// Check is a shell command whose output stands for the run's, which it gets as its input.
 	Check string
 	// Path is that of the plans file, and Save writes it. Save is called whenever more has been proved.
