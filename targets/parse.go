@@ -60,8 +60,8 @@ func decode(data []byte) (string, error) {
 	case len(bytes.TrimSpace(data)) == 0:
 		return "", errors.New("the file is empty")
 	}
-	plain := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ") // a paste from a web page has no-break spaces
-	return strings.ToValidUTF8(plain.Replace(string(data)), string(utf8.RuneError)), nil
+	text := strings.ReplaceAll(textfile.UnixLines(string(data)), "\u00a0", " ") // a paste from a web page has no-break spaces
+	return strings.ToValidUTF8(text, string(utf8.RuneError)), nil
 }
 
 // A reader gathers a target from a file, and from the shipped file that it extends.

@@ -193,12 +193,12 @@ func (m *Measurement) plan(ctx context.Context, module *ir.Module, entry *vplan.
 	if plan.Hint && plan.Decision != vplan.KeepScalar {
 		m.Candidates = append(m.Candidates, Row{Choice: plan.Choice, Best: true, hint: &plan.Decision})
 	}
-	lists, err := shortlist.Of(ctx, module, report.Loops[position:position+1], options, shortlist.Promising)
+	lists, err := shortlist.Of(ctx, module, report.Loops[position:position+1], options)
 	if err != nil {
 		return err
 	}
 	for _, other := range lists[entry.Key.Identity()] {
-		if len(m.Candidates) < 2+leadingCount && other.Decision != vplan.KeepScalar && other.Decision != plan.Decision {
+		if len(m.Candidates) < 2+leadingCount && !other.Hopeless && other.Decision != vplan.KeepScalar && other.Decision != plan.Decision {
 			m.Candidates = append(m.Candidates, Row{Choice: other.Choice, hint: &other.Decision})
 		}
 	}

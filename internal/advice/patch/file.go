@@ -16,6 +16,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/vplan/vplan/internal/sys/atomicfile"
+	"github.com/vplan/vplan/internal/sys/textfile"
 )
 
 // maxSize is about twice SQLite's amalgamation, the largest source file in common use.
@@ -108,7 +109,7 @@ func (f *File) newline(offset int) string {
 
 // Lines is a part of the text with LF for every line end, as an Edit takes it.
 func (f *File) Lines(start, end int) string {
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(f.Text[start:end])
+	return textfile.UnixLines(f.Text[start:end])
 }
 
 // Bytes that no source file has, for use in the text of an Edit.

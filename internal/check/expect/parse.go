@@ -94,7 +94,7 @@ func parse(name string, text []byte, included bool) ([]Expectation, error) {
 	}
 	var expectations []Expectation
 	var problems []error
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n")
+	lines := strings.Split(textfile.UnixLines(string(text)), "\n")
 	code := 0 // the next line that has any
 	for i, line := range lines {
 		word, body := findMarker(line)

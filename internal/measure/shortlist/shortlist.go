@@ -25,22 +25,13 @@ const (
 type Plan struct {
 	vplan.Choice
 	Decision vplan.Decision
-	hopeless bool
+	// Hopeless: the model rules it out, so it is worth only spare time.
+	Hopeless bool
 }
 
-// A Breadth says which safe plans are listed.
-type Breadth uint8
-
-const (
-	// Promising plans are those that the model does not rule out.
-	Promising Breadth = iota
-	// All adds the rest after them, but for those whose vector code no run reaches.
-	All
-)
-
 // Of lists plans for some loops of a report on the module, in the order in which to try them: the predicted best at
-// each width and tail, and then the second best. LLVM's own choice is not among them.
-func Of(ctx context.Context, module *ir.Module, loops []vplan.Loop, options vplan.Options, breadth Breadth) (map[vplan.LoopKey][]Plan, error) {
+// each width and tail, then the second best, and the hopeless last. LLVM's own choice is not among them.
+func Of(ctx context.Context, module *ir.Module, loops []vplan.Loop, options vplan.Options) (map[vplan.LoopKey][]Plan, error) {
 	known := map[vplan.LoopKey]vplan.LoopOptions{}
 	for _, loop := range options.Loops {
 		known[loop.Key.Identity()] = loop
@@ -65,15 +56,15 @@ func Of(ctx context.Context, module *ir.Module, loops []vplan.Loop, options vpla
 		}
 		for _, loop := range report.Loops {
 			key, plan := loop.Key.Identity(), &loop.Plans[0]
-			if plan.Hint && isWorthTiming(plan, known[key].TripCounts) && (breadth == All || !isHopeless(plan)) &&
+			if plan.Hint && isWorthTiming(plan, known[key].TripCounts) &&
 				!slices.ContainsFunc(found[key], func(other Plan) bool { return sameCode(other.Choice, plan.Choice) }) {
 				found[key] = append(found[key], Plan{plan.Choice, plan.Decision, isHopeless(plan)})
 			}
 		}
 	}
 	for key, list := range found {
-		promising := slices.DeleteFunc(slices.Clone(list), func(p Plan) bool { return p.hopeless })
-		rest := slices.DeleteFunc(list, func(p Plan) bool { return !p.hopeless })
+		promising := slices.DeleteFunc(slices.Clone(list), func(p Plan) bool { return p.Hopeless })
+		rest := slices.DeleteFunc(list, func(p Plan) bool { return !p.Hopeless })
 		order(promising)
 		order(rest)
 		found[key] = append(promising, rest...)

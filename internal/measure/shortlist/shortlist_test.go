@@ -20,7 +20,7 @@ float strict(float *a, long n) { float s = 0; for (long i = 0; i < n; i++) s += 
 	report, err := vplan.PlanParsed(t.Context(), module, vplan.Options{})
 	require.NoError(t, err)
 	plain, four, strict := report.Loops[0].Key, report.Loops[1].Key, report.Loops[2].Key
-	lists, err := Of(t.Context(), module, report.Loops, vplan.Options{Loops: []vplan.LoopOptions{{Key: plain, TripCounts: []int64{20}}}}, Promising)
+	lists, err := Of(t.Context(), module, report.Loops, vplan.Options{Loops: []vplan.LoopOptions{{Key: plain, TripCounts: []int64{20}}}})
 	require.NoError(t, err)
 
 	var decisions []vplan.Decision
@@ -36,24 +36,23 @@ float strict(float *a, long n) { float s = 0; for (long i = 0; i < n; i++) s += 
 	assert.Empty(t, lists[strict])
 }
 
-func TestAllAddsWhatTheModelRulesOut(t *testing.T) {
+func TestWhatTheModelRulesOutComesLast(t *testing.T) {
 	module, err := ir.Parse("k.ll", []byte(testtools.CompileC(t,
 		"void f(int *restrict a, int *b, long n) { for (long i = 0; i < n; i++) a[i] += b[i]; }", "-march=haswell")))
 	require.NoError(t, err)
 	report, err := vplan.PlanParsed(t.Context(), module, vplan.Options{})
 	require.NoError(t, err)
-	listed := func(breadth Breadth) (decisions []vplan.Decision) {
-		lists, err := Of(t.Context(), module, report.Loops, vplan.Options{}, breadth)
-		require.NoError(t, err)
-		for _, plan := range lists[report.Loops[0].Key] {
-			decisions = append(decisions, plan.Decision)
+	lists, err := Of(t.Context(), module, report.Loops, vplan.Options{})
+	require.NoError(t, err)
+	var all, promising []vplan.Decision
+	for _, plan := range lists[report.Loops[0].Key] {
+		if all = append(all, plan.Decision); !plan.Hopeless {
+			promising = append(promising, plan.Decision)
 		}
-		return decisions
 	}
-	promising, quarterWidth := listed(Promising), vplan.Decision{VF: 2, UF: 4}
+	quarterWidth := vplan.Decision{VF: 2, UF: 4}
 	assert.Contains(t, promising, vplan.Decision{VF: 1, UF: 8})
 	assert.NotContains(t, promising, quarterWidth)
-	all := listed(All)
 	assert.Equal(t, promising, all[:len(promising)])
 	assert.Contains(t, all[len(promising):], quarterWidth)
 }

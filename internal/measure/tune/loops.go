@@ -187,7 +187,7 @@ func (t *tuner) listCandidates(ctx context.Context, unit *launcher.Unit, loops [
 	}
 	options := unit.PlanOptions()
 	options.Loops = known.Options()
-	lists, err := shortlist.Of(ctx, module, entries, options, shortlist.All)
+	lists, err := shortlist.Of(ctx, module, entries, options)
 	for _, l := range loops {
 		for _, plan := range lists[l.Key.Identity()] {
 			l.waiting = append(l.waiting, &candidate{Plan: plan})

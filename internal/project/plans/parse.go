@@ -11,13 +11,14 @@ import (
 	"unicode"
 
 	"github.com/vplan/vplan/internal/sys/suggest"
+	"github.com/vplan/vplan/internal/sys/textfile"
 	"github.com/vplan/vplan/vplan"
 )
 
 // Parse reads the text of the file at a path. One bad line refuses it all.
 func Parse(path, text string) (*File, error) {
 	p := parser{file: File{Path: path}, seen: map[pinned]int{}}
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+	for line := range strings.Lines(textfile.UnixLines(text)) {
 		p.line++
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -38,4 +39,9 @@ func Decode(r io.Reader, limit int64) ([]byte, error) {
 		return nil, &TooLargeError{limit}
 	}
 	return text, err
+}
+
+// UnixLines ends every line with a line feed alone, whichever system wrote the text.
+func UnixLines(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 }
